@@ -1,0 +1,1 @@
+"""Lapgate: a GitHub App that referees pull requests written by coding agents."""

@@ -1,0 +1,1 @@
+"""Runs the core against the world: passes, seat jobs and the sweep."""

@@ -1,0 +1,1 @@
+"""Everything that Lapgate says to people and agents."""

@@ -1,0 +1,1 @@
+"""A simulated GitHub, scripted models, and the scenario runner."""

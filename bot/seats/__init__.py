@@ -1,0 +1,1 @@
+"""Reviewers: models, outside services and review bots."""

@@ -1,0 +1,1 @@
+"""The HTTP surface: webhooks, API, dashboard and set-up page."""
