@@ -1,0 +1,55 @@
+"""The coding agents that we can recognise, and how each is woken."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Agent:
+    name: str
+    mention: str | None
+    """What it answers to. None of them obeys an App's mention as installed, so this needs a user's token."""
+    family: str | None
+    logins: tuple[str, ...]
+    branch_prefixes: tuple[str, ...]
+    trailers: tuple[str, ...]
+    """Addresses in a `Co-authored-by` trailer."""
+
+
+AGENTS = (
+    Agent("claude", "@claude", "claude", ("claude[bot]",), ("claude/",), ("noreply@anthropic.com",)),
+    Agent(
+        "copilot",
+        "@copilot",
+        None,
+        ("copilot", "copilot[bot]", "copilot-swe-agent", "copilot-swe-agent[bot]"),
+        ("copilot/",),
+        ("198982749+copilot@users.noreply.github.com",),
+    ),
+    Agent(
+        "codex",
+        "@codex",
+        "gpt",
+        ("chatgpt-codex-connector[bot]",),
+        ("codex/",),
+        ("noreply@openai.com", "codex@openai.com"),
+    ),
+    Agent("cursor", "@cursor", None, ("cursor[bot]",), ("cursor/",), ("cursoragent@cursor.com",)),
+    Agent("devin", None, None, ("devin-ai-integration[bot]",), ("devin/",), ("devin-ai-integration[bot]@",)),
+    Agent("jules", None, "gemini", ("google-labs-jules[bot]",), ("jules/",), ("google-labs-jules[bot]@",)),
+)
+
+BY_NAME = {agent.name: agent for agent in AGENTS}
+DEPENDENCY_BOTS = frozenset({"dependabot[bot]", "renovate[bot]", "depfu[bot]", "pre-commit-ci[bot]"})
+
+
+def recognise(login: str, branch: str, co_authors: Sequence[str]) -> Agent | None:
+    """The agent behind a pull request, told by login, else branch prefix, else co-author trailer."""
+    by_login = (agent for agent in AGENTS if login in agent.logins)
+    by_branch = (agent for agent in AGENTS if branch.lower().startswith(agent.branch_prefixes))
+    by_trailer = (
+        agent
+        for agent in AGENTS
+        if any(address in line.lower() for address in agent.trailers for line in co_authors)
+    )
+    return next(by_login, None) or next(by_branch, None) or next(by_trailer, None)

@@ -1,0 +1,29 @@
+"""What lists and look-ups need of a subject. It is stored beside the ledger, and can be rebuilt from it."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from bot.core.snapshot import CheckState, Status
+from bot.core.stages import Stage
+
+
+@dataclass(frozen=True, slots=True)
+class Summary:
+    kind: Literal["pull", "issue"] = "issue"
+    title: str = ""
+    url: str = ""
+    status: Status = "open"
+    stage: Stage | None = None
+    """None while it is not tracked."""
+    head: str | None = None
+    head_ref: str | None = None
+    closes: tuple[int, ...] = ()
+    check: CheckState | None = None
+    """What this pull request alone would have the check show."""
+    converged: bool = False
+    verdict: str | None = None
+    reason: str | None = None
+    laps: int = 0
+    escalations: int = 0
+    escalation_issue: int | None = None
+    usd: float = 0.0

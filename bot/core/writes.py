@@ -1,0 +1,134 @@
+"""Every change that we can ask of GitHub."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from bot.core.snapshot import CheckState, ShownCheck
+
+_MARKER = re.compile(r"<!-- lapgate:(\S+) -->")
+
+
+def marker(key: str) -> str:
+    """The hidden first line by which we know a comment or issue of ours again."""
+    return f"<!-- lapgate:{key} -->"
+
+
+def marker_in(body: str) -> str | None:
+    found = _MARKER.search(body)
+    return found[1] if found else None
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    name: str
+    colour: str
+    description: str
+
+
+@dataclass(frozen=True, slots=True)
+class Annotation:
+    path: str
+    line: int
+    level: Literal["notice", "warning", "failure"]
+    title: str
+    message: str
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    id: Literal["retry", "review"]
+    label: str
+    description: str
+
+
+@dataclass(frozen=True, slots=True)
+class CheckReport:
+    state: CheckState
+    title: str
+    summary: str
+    annotations: tuple[Annotation, ...] = ()
+    """Only on a completed check: GitHub appends annotations, and cannot take one back."""
+    buttons: tuple[Button, ...] = ()
+    url: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class PutCheck:
+    """Updates the run shown if it is still in progress; a completed one cannot reopen, so is succeeded."""
+
+    commit: str
+    report: CheckReport
+    digest: str
+    shown: ShownCheck | None
+
+
+@dataclass(frozen=True, slots=True)
+class MoveLabels:
+    """Creates any label that the repository lacks, adds, then removes."""
+
+    add: tuple[Label, ...]
+    remove: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class PostComment:
+    number: int
+    body: str
+    as_user: bool = False
+    """With `HANDOFF_TOKEN`."""
+
+
+@dataclass(frozen=True, slots=True)
+class EditComment:
+    id: int
+    body: str
+    as_user: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class OpenIssue:
+    title: str
+    body: str
+    labels: tuple[Label, ...]
+    assignees: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class SetIssueOpen:
+    number: int
+    open: bool
+
+
+@dataclass(frozen=True, slots=True)
+class RequestReview:
+    logins: tuple[str, ...]
+    """People, review bots, or teams as `@org/team`."""
+
+
+@dataclass(frozen=True, slots=True)
+class Dispatch:
+    event_type: str
+    payload: Mapping[str, object]
+
+
+@dataclass(frozen=True, slots=True)
+class Merge:
+    """Merges, or enqueues where the branch has a queue, only if the head is still `commit`."""
+
+    commit: str
+    method: Literal["squash", "merge", "rebase"]
+
+
+Write = (
+    PutCheck
+    | MoveLabels
+    | PostComment
+    | EditComment
+    | OpenIssue
+    | SetIssueOpen
+    | RequestReview
+    | Dispatch
+    | Merge
+)
