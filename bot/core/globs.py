@@ -1,0 +1,12 @@
+"""Path patterns, read as `.gitignore` reads them."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from pathspec import GitIgnoreSpec
+
+
+@lru_cache(maxsize=512)
+def matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
+    """A test of whether a path is among `patterns`. No patterns match nothing; a bad one is a ValueError."""
+    return GitIgnoreSpec.from_lines(patterns).match_file

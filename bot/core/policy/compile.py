@@ -1,0 +1,93 @@
+"""Compiles a policy, and what the operator offers, into a plan."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import combinations, cycle, permutations
+
+from bot.core.bot_format import BotFormat
+from bot.core.plan import Plan, Radius, Seat
+from bot.core.policy.families import family_of, provider_of
+from bot.core.policy.schema import Lens, Policy, SeatPolicy
+
+__all__ = ["Operator", "compile_plan", "family_of", "most_seat_runs"]
+
+DEFAULT_SEATS: dict[Lens, Radius] = {"correctness": "low", "security": "medium", "spec": "high"}
+
+
+@dataclass(frozen=True, slots=True)
+class Operator:
+    """What this installation of Lapgate offers to every policy."""
+
+    models: tuple[str, ...] = ()
+    """`LAPGATE_MODELS`."""
+    formats: Mapping[str, BotFormat] = field(default_factory=dict)
+    """The built-in review bots, by name."""
+
+
+def compile_plan(policy: Policy, operator: Operator, author_family: str | None) -> Plan:
+    """The plan for a policy that `load_policy` accepted under this operator."""
+    formats = {**operator.formats, **policy.bots}
+    listed = _default_seats(operator.models, author_family) if policy.seats is None else policy.seats
+    ids = {seat.id for seat in listed}
+    seats = [_seat(seat, policy, formats) for seat in listed]
+    for name in sorted(formats.keys() - {seat.bot for seat in listed}):
+        seat_id = f"bot:{name}" if name in ids else name
+        unlisted = Seat(seat_id, "bot", bot=name, optional=True, listed=False, block_on=policy.block_on)
+        provider, family = _bot_origin(name, formats)
+        seats.append(replace(unlisted, provider=provider, family=family))
+    return Plan(policy, tuple(seats))
+
+
+def most_seat_runs(plan: Plan) -> int:
+    """The most runs of paid seats that one budget can cost, whatever is pushed or goes wrong."""
+    return plan.policy.limits.seat_runs if any(seat.is_paid for seat in plan.seats) else 0
+
+
+def _seat(seat: SeatPolicy, policy: Policy, formats: Mapping[str, BotFormat]) -> Seat:
+    provider = family = ""
+    if seat.model:
+        provider, family = provider_of(seat.model), family_of(seat.model)
+    elif seat.bot:
+        provider, family = _bot_origin(seat.bot, formats)
+    elif seat.external:
+        provider = family = seat.id.lower()
+    return Seat(
+        id=seat.id,
+        kind="model" if seat.model else "bot" if seat.bot else "external" if seat.external else "people",
+        provider=seat.provider or provider,
+        family=seat.family or family,
+        sits_from=seat.sits_from,
+        optional=seat.optional,
+        paths=seat.paths,
+        block_on=seat.block_on or policy.block_on,
+        model=seat.model,
+        lens=seat.lens or ("correctness" if seat.model and not seat.instructions else None),
+        instructions=seat.instructions,
+        people=seat.people,
+        bot=seat.bot,
+    )
+
+
+def _bot_origin(name: str, formats: Mapping[str, BotFormat]) -> tuple[str, str]:
+    return (formats[name].provider or name).lower(), (formats[name].family or name).lower()
+
+
+@lru_cache(maxsize=64)
+def _default_seats(models: tuple[str, ...], author_family: str | None) -> tuple[SeatPolicy, ...]:
+    """Every deal is tried, since the best first pick can leave no distinct second. Ties keep the order."""
+    origins = {model: (provider_of(model), family_of(model)) for model in models}
+
+    def likeness(hand: Sequence[str]) -> tuple[int, int]:
+        pairs = [(origins[a], origins[b]) for a, b in combinations(hand, 2)]
+        return sum(a[0] == b[0] or a[1] == b[1] for a, b in pairs), sum(a[1] == b[1] for a, b in pairs)
+
+    def cost(deal: Sequence[str]) -> tuple[object, ...]:
+        is_authors = [origins[model][1] == author_family for model in deal]
+        return is_authors[:1], likeness(deal[:2]), likeness(deal), is_authors
+
+    deal = min(permutations(origins, min(len(origins), len(DEFAULT_SEATS))), key=cost)
+    return tuple(
+        SeatPolicy(id=lens, model=model, lens=lens, sits_from=radius)
+        for (lens, radius), model in zip(DEFAULT_SEATS.items(), cycle(deal), strict=False)
+    )

@@ -1,0 +1,54 @@
+"""What is wrong with a policy, where, and how to mend it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+Location = tuple[str | int, ...]
+"""The keys and list positions that lead to a value."""
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """`message` and `fix` can hold text from the file: quote them wherever Markdown is read."""
+
+    line: int | None
+    message: str
+    fix: str
+
+    def __str__(self) -> str:
+        where = f"line {self.line}: " if self.line else ""
+        return f"{where}{self.message} {self.fix}"
+
+
+class PolicyError(Exception):
+    def __init__(self, problems: Iterable[Problem]) -> None:
+        self.problems = tuple(problems)
+        super().__init__(self.problems)
+
+    def __str__(self) -> str:
+        return "\n".join(map(str, self.problems))
+
+
+class BadValue(ValueError):
+    """Raised by a validator that knows the fix; the loader adds the line of the value, or of `at` within it."""
+
+    def __init__(self, message: str, fix: str, at: Location = ()) -> None:
+        super().__init__(f"{message} {fix}")
+        self.message = message
+        self.fix = fix
+        self.at = at
+
+
+def shown(value: object) -> str:
+    """A value from the file, short and on one line."""
+    text = " ".join(str(value).replace("`", "'").split())
+    return f"`{text[:60]}…`" if len(text) > 60 else f"`{text}`" if text else "an empty value"
+
+
+def suggest(typed: str, options: Iterable[str]) -> str:
+    """The option that was probably meant, else all of them."""
+    options = list(options)
+    if close := get_close_matches(typed.lower()[:100], options, n=1):
+        return f"Did you mean `{close[0]}`?"
+    return f"Use one of {', '.join(f'`{option}`' for option in options)}."
