@@ -5,7 +5,15 @@ from functools import lru_cache
 from typing import Annotated
 
 import regex
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    ValidationInfo,
+)
 
 from bot.core.signals import Check
 
@@ -45,8 +53,16 @@ def _bot_login(login: str) -> str:
     return login.removeprefix("@").removesuffix("[bot]") + "[bot]"
 
 
+def _or_own_name(name: str, info: ValidationInfo) -> str:
+    logins: tuple[str, ...] = info.data.get("logins", ("",))
+    return name or logins[0].removesuffix("[bot]")
+
+
 _Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 _Word = Annotated[_Name, StringConstraints(to_lower=True)]
+_Maker = Annotated[
+    str, StringConstraints(to_lower=True), AfterValidator(_or_own_name), Field(validate_default=True)
+]
 _Pattern = Annotated[str, StringConstraints(max_length=MAX_PATTERN_LENGTH), AfterValidator(_checked)]
 _Patterns = Annotated[tuple[_Pattern, ...], Field(max_length=20), BeforeValidator(_listed)]
 _Names = Annotated[tuple[_Name, ...], BeforeValidator(_listed)]
@@ -62,10 +78,10 @@ class BotFormat(BaseModel):
 
     logins: _Logins
     """The Bot accounts that it writes from, such as `acme-review[bot]`."""
-    provider: _Word = ""
-    """Who serves its model, such as `openai`. Default: the bot's own name."""
-    family: _Word = ""
-    """Its model family, such as `gpt`. Default: the bot's own name."""
+    provider: _Maker = ""
+    """Who serves its model, such as `openai`. Default: the name of its first account."""
+    family: _Maker = ""
+    """Its model family, such as `gpt`. Default: the name of its first account."""
     checks: _Names = ()
     """The names of its own check runs and statuses, which are not CI."""
 
