@@ -1,1 +1,1 @@
-"""The database: deliveries, subjects and their ledgers."""
+"""Everything that we keep, on SQLite or PostgreSQL. `bot.store.store.Store` is the way in."""

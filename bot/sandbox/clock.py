@@ -1,0 +1,31 @@
+"""A clock that moves only when told to, so that days of waiting take no time."""
+
+import asyncio
+from datetime import UTC, datetime
+
+
+class ManualClock:
+    def __init__(self, start: datetime = datetime(2030, 1, 1, 9, tzinfo=UTC)) -> None:
+        self._now = start
+        self._sleepers: dict[asyncio.Event, datetime] = {}
+
+    def now(self) -> datetime:
+        return self._now
+
+    async def sleep_until(self, moment: datetime) -> None:
+        if moment <= self._now:
+            await asyncio.sleep(0)
+            return
+        alarm = asyncio.Event()
+        self._sleepers[alarm] = moment
+        try:
+            await alarm.wait()
+        finally:
+            del self._sleepers[alarm]
+
+    def advance_to(self, moment: datetime) -> None:
+        """Move forward, and wake whoever sleeps until then. An earlier moment changes nothing."""
+        self._now = max(self._now, moment)
+        for alarm, wake_at in self._sleepers.items():
+            if wake_at <= self._now:
+                alarm.set()

@@ -1,0 +1,65 @@
+"""What a pass reads, and the one transaction that it writes."""
+
+from dataclasses import asdict, fields
+from datetime import datetime
+
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
+
+from bot.store import jobs, marks, pauses
+from bot.store.codec import dump_diff, load_letter
+from bot.store.database import upsert
+from bot.store.records import Case, Changes, LedgerRow, Subject
+from bot.store.subjects import by_id, save_summary
+from bot.store.tables import diffs, inbox, ledger, repositories, subjects
+
+_ROWS = (
+    select(*(ledger.c[field.name] for field in fields(LedgerRow)))
+    .where(ledger.c.subject_id == bindparam("id"), ledger.c.sequence > bindparam("after"))
+    .order_by(ledger.c.sequence)
+)
+_LETTERS = (
+    select(inbox.c.id, inbox.c.letter).where(inbox.c.subject_id == bindparam("id")).order_by(inbox.c.id)
+)
+
+
+def load(db: Connection, subject_id: int, after: int) -> Case:
+    subject = by_id(db, subject_id)
+    letters = [(row.id, load_letter(row.letter)) for row in db.execute(_LETTERS, {"id": subject_id})]
+    return Case(subject, ledger_rows(db, subject_id, after), letters, pauses.is_paused(db, subject.repo.id))
+
+
+def ledger_rows(db: Connection, subject_id: int, after: int) -> list[LedgerRow]:
+    return [LedgerRow(*row) for row in db.execute(_ROWS, {"id": subject_id, "after": after})]
+
+
+def stored_diff(db: Connection, subject_id: int, head: str) -> bytes | None:
+    content: bytes | None = db.scalar(
+        select(diffs.c.content).where(diffs.c.subject_id == subject_id, diffs.c.head == head)
+    )
+    return content
+
+
+def commit(db: Connection, subject: Subject, changes: Changes, now: datetime) -> None:
+    repo_id = subject.repo.id
+    if changes.repo and changes.repo.name != subject.repo.name:
+        db.execute(update(repositories).where(repositories.c.id == repo_id).values(name=changes.repo.name))
+    if changes.rows:
+        db.execute(insert(ledger), [asdict(row) | {"subject_id": subject.id} for row in changes.rows])
+        last_entry_at = changes.rows[-1].at
+        db.execute(update(subjects).where(subjects.c.id == subject.id).values(last_entry_at=last_entry_at))
+    if changes.summary:
+        save_summary(db, subject.id, changes.summary, now)
+    if changes.read_letters:
+        db.execute(delete(inbox).where(inbox.c.id.in_(changes.read_letters)))
+    if changes.diff:
+        content = dump_diff(changes.diff)
+        new = upsert(db.dialect.name, diffs).values(
+            subject_id=subject.id, head=changes.diff.head, content=content
+        )
+        db.execute(new.on_conflict_do_update(["subject_id", "head"], set_={"content": new.excluded.content}))
+    jobs.start(db, subject.id, changes.start_jobs)
+    jobs.end(db, subject.id, changes.end_jobs, now)
+    others = [*changes.poke, *(number for number, _ in changes.send)]
+    marks.mark_or_create(db, {(repo_id, number): None for number in others}, now)
+    for number, letter in changes.send:
+        marks.post(db, (subjects.c.repo_id == repo_id) & (subjects.c.number == number), letter, now)

@@ -1,0 +1,86 @@
+"""What the store needs of a database. Queries are plain functions of a connection, the same on both."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Concatenate, ParamSpec, TypeVar
+
+from sqlalchemy import URL, Connection, Table, exc, make_url
+from sqlalchemy.dialects import sqlite
+
+from bot.store.errors import Conflict, StorageDown
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Database(ABC):
+    def __init__(self) -> None:
+        self.on_news: Callable[[], None] = lambda: None
+        """Called after this process has committed something that may have made work due."""
+
+    @abstractmethod
+    async def _read(self, query: Callable[[Connection], T]) -> T: ...
+
+    @abstractmethod
+    async def _write(self, change: Callable[[Connection], T]) -> T: ...
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+    async def read(self, query: Callable[Concatenate[Connection, P], T], *args: P.args, **kw: P.kwargs) -> T:
+        """Run a query on one consistent view."""
+        return await self._read(lambda db: query(db, *args, **kw))
+
+    async def write(
+        self, change: Callable[Concatenate[Connection, P], T], *args: P.args, **kw: P.kwargs
+    ) -> T:
+        """Make a change atomically and durably. It may be run again after a rollback."""
+        return await self._write(lambda db: change(db, *args, **kw))
+
+
+def announce(db: Connection) -> None:
+    """Have dispatchers look for due work once this transaction commits."""
+    db.info["news"] = True
+
+
+def take_news(db: Connection) -> bool:
+    return bool(db.info.pop("news", False))
+
+
+def upsert(dialect: str, table: Table) -> sqlite.Insert:
+    """An INSERT that takes ON CONFLICT, which both dialects spell alike."""
+    if dialect == "sqlite":
+        return sqlite.insert(table)
+    from sqlalchemy.dialects import postgresql
+
+    return postgresql.insert(table)  # type: ignore[return-value]
+
+
+@contextmanager
+def storage_errors(*from_driver: type[Exception]) -> Iterator[None]:
+    """Say what went wrong without the statement, whose parameters are users' text."""
+    try:
+        yield
+    except exc.IntegrityError as error:
+        raise Conflict(str(error.orig)) from error
+    except (exc.DataError, exc.ProgrammingError):
+        raise
+    except (exc.DBAPIError, exc.TimeoutError, OSError, *from_driver) as error:
+        cause = getattr(error, "orig", error)
+        reason = " ".join(str(cause).split()) or type(cause).__name__
+        raise StorageDown(f"The database cannot be used: {reason}") from error
+
+
+def parse_url(text: str) -> URL:
+    """A `DATABASE_URL` with no driver in its scheme. Raises ValueError, which never quotes it."""
+    expected = "expected sqlite:///PATH or postgresql://USER:PASSWORD@HOST/NAME"
+    try:
+        url = make_url(text)
+    except (exc.ArgumentError, ValueError):
+        raise ValueError(expected) from None
+    if url.get_backend_name() in ("postgres", "postgresql"):
+        return url.set(drivername="postgresql")
+    if url.get_backend_name() == "sqlite" and url.database not in (None, "", ":memory:"):
+        return url.set(drivername="sqlite")
+    raise ValueError(expected)

@@ -1,0 +1,82 @@
+"""What a delivery asks of the store. Of its payload, nothing else is kept."""
+
+from dataclasses import dataclass
+
+from bot.core.letters import ButtonPress
+from bot.store.records import Push
+
+
+@dataclass(frozen=True, slots=True)
+class MarkSubject:
+    """Make it due, creating it if it is new."""
+
+    number: int
+    head: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class MarkIfKnown:
+    """Make due the subject with this number, or the one whose escalation issue has it."""
+
+    number: int
+
+
+@dataclass(frozen=True, slots=True)
+class MarkHead:
+    """Make due the open subjects with this head, or with one of these numbers."""
+
+    head: str
+    numbers: tuple[int, ...] = ()
+    only_checks: bool = True
+
+
+@dataclass(frozen=True, slots=True)
+class MarkOpen:
+    """Make every open subject due: in the repository, or in its whole installation."""
+
+    whole_installation: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class NotePush:
+    number: int
+    push: Push
+
+
+@dataclass(frozen=True, slots=True)
+class NoteCheck:
+    id: int
+    head: str
+    app: str
+    name: str
+    completed: bool
+
+
+@dataclass(frozen=True, slots=True)
+class PressButton:
+    head: str
+    letter: ButtonPress
+
+
+@dataclass(frozen=True, slots=True)
+class SweepSoon:
+    pass
+
+
+RepoEffect = MarkSubject | MarkIfKnown | MarkHead | MarkOpen | NotePush | NoteCheck | PressButton | SweepSoon
+
+
+@dataclass(frozen=True, slots=True)
+class Discover:
+    """List the installations and their repositories again."""
+
+
+@dataclass(frozen=True, slots=True)
+class LoseAccess:
+    """To these repositories of an installation, or with None to all of them."""
+
+    installation: int
+    repo_ids: tuple[int, ...] | None = None
+
+
+Effect = RepoEffect | Discover | LoseAccess

@@ -1,0 +1,55 @@
+"""Let writes that arrive together share one transaction, and so one wait for the disk."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from typing import Generic, TypeVar
+
+from bot.store.errors import StorageDown
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_LARGEST_GROUP = 256
+
+
+class GroupCommit(Generic[Item, Result]):
+    """Whatever is submitted while one group is being written makes up the next. Nobody waits for company."""
+
+    def __init__(self, write: Callable[[list[Item]], Awaitable[Sequence[Result]]]) -> None:
+        self._write = write
+        self._waiting: list[tuple[Item, asyncio.Future[Result]]] = []
+        self._writer: asyncio.Task[None] | None = None
+
+    def submit(self, item: Item) -> asyncio.Future[Result]:
+        """The item's result, once it is durable. It is written even if the caller stops waiting."""
+        future: asyncio.Future[Result] = asyncio.get_running_loop().create_future()
+        self._waiting.append((item, future))
+        if self._writer is None or self._writer.done():
+            self._writer = asyncio.create_task(self._write_all())
+        return future
+
+    async def drain(self) -> None:
+        if self._writer:
+            await self._writer
+
+    async def _write_all(self) -> None:
+        while self._waiting:
+            group, self._waiting = self._waiting[:_LARGEST_GROUP], self._waiting[_LARGEST_GROUP:]
+            await self._write_group(group)
+
+    async def _write_group(self, group: list[tuple[Item, asyncio.Future[Result]]]) -> None:
+        try:
+            results = await self._write([item for item, _ in group])
+        except Exception as error:
+            if len(group) > 1 and not isinstance(error, StorageDown):
+                # One item is at fault, and must not take the others with it.
+                for entry in group:
+                    await self._write_group([entry])
+                return
+            for _, future in group:
+                if not future.done():
+                    future.set_exception(error)
+        else:
+            for (_, future), result in zip(group, results, strict=True):
+                if not future.done():
+                    future.set_result(result)

@@ -1,0 +1,62 @@
+"""Making subjects due. Every mark raises the generation, so a pass that began earlier cannot clear it."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from functools import cache
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Insert, bindparam, case, func, insert, select, update
+
+from bot.core.letters import Letter
+from bot.store.codec import dump_letter
+from bot.store.columns import Moment
+from bot.store.database import announce, upsert
+from bot.store.tables import inbox, subjects
+
+_NOW = bindparam("now", type_=Moment)
+_BY_CHECKS: dict[str, Any] = {
+    "generation": subjects.c.generation + 1,
+    "due_at": case((subjects.c.due_at < _NOW, subjects.c.due_at), else_=_NOW),
+}
+_BY_NEWS = _BY_CHECKS | {"news_generation": subjects.c.generation + 1, "missed": False}
+
+IS_OPEN = subjects.c.status == "open"
+
+
+def mark(db: Connection, where: ColumnElement[bool], now: datetime, *, only_checks: bool = False) -> None:
+    statement = update(subjects).where(where).values(_BY_CHECKS if only_checks else _BY_NEWS)
+    if db.execute(statement, {"now": now}).rowcount:
+        announce(db)
+
+
+def mark_numbers(db: Connection, repo_id: int, numbers: Sequence[int], now: datetime) -> None:
+    """Mark the known subjects with these numbers, and those whose escalation issues have them."""
+    for start in range(0, len(numbers), 1000):
+        for column in (subjects.c.number, subjects.c.escalation_issue):
+            mark(db, (subjects.c.repo_id == repo_id) & column.in_(numbers[start : start + 1000]), now)
+
+
+def mark_or_create(db: Connection, heads: Mapping[tuple[int, int], str | None], now: datetime) -> None:
+    """Mark subjects by (repository id, number), noting the head that was announced for each, if any."""
+    if not heads:
+        return
+    rows = [
+        {"repo_id": repo_id, "number": number, "announced_head": heads[repo_id, number], "now": now}
+        for repo_id, number in sorted(heads)
+    ]
+    db.execute(_mark_or_create(db.dialect.name), rows)
+    announce(db)
+
+
+@cache
+def _mark_or_create(dialect: str) -> Insert:
+    new = upsert(dialect, subjects).values(due_at=_NOW)
+    head = func.coalesce(new.excluded.announced_head, subjects.c.announced_head)
+    return new.on_conflict_do_update(["repo_id", "number"], set_=_BY_NEWS | {"announced_head": head})
+
+
+def post(db: Connection, where: ColumnElement[bool], letter: Letter, now: datetime) -> None:
+    """Put a letter in these subjects' inboxes, and mark them."""
+    mark(db, where, now)
+    for subject_id in db.scalars(select(subjects.c.id).where(where)).all():
+        db.execute(insert(inbox), {"subject_id": subject_id, "letter": dump_letter(letter)})

@@ -1,0 +1,87 @@
+"""What the store hands to a pass, and takes back from it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from bot.core.evidence import Diff
+from bot.core.letters import Letter
+from bot.core.snapshot import Repo
+from bot.core.stages import Stage
+from bot.core.summary import Summary
+
+
+@dataclass(frozen=True, slots=True)
+class Subject:
+    id: int
+    repo: Repo
+    number: int
+    generation: int
+    summary: Summary
+    only_checks: bool = False
+    """Nothing but check, status and workflow deliveries has made it due since its last finished pass."""
+    wake_at: datetime | None = None
+    """What its last finished pass asked for."""
+    failures: int = 0
+    """How many passes running have failed, rate limits aside."""
+    error: str | None = None
+    due_at: datetime | None = None
+    last_entry_at: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class LedgerRow:
+    sequence: int
+    """From 1."""
+    stage: Stage | None
+    lap: int
+    kind: str
+    payload: str
+    """JSON."""
+    actor: str | None
+    at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """All that a pass starts from."""
+
+    subject: Subject
+    rows: list[LedgerRow]
+    letters: list[tuple[int, Letter]]
+    paused: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Changes:
+    """All that a pass leaves behind, stored in one transaction."""
+
+    rows: Sequence[LedgerRow] = ()
+    summary: Summary | None = None
+    repo: Repo | None = None
+    read_letters: Sequence[int] = ()
+    send: Sequence[tuple[int, Letter]] = ()
+    """Letters to other subjects of the repository, by number."""
+    poke: Sequence[int] = ()
+    start_jobs: Sequence[int] = ()
+    """Seat attempts."""
+    end_jobs: Sequence[int] = ()
+    diff: Diff | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Push:
+    before: str
+    after: str
+    sender: str
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    id: int
+    subject_id: int
+    attempt: int
+    token_hash: str | None
+    """Set once an external seat has been dispatched."""
+    done: bool
+    """It has its result, or a pass has ended it."""

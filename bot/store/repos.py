@@ -1,0 +1,62 @@
+"""The repositories that the App can reach, and when each may next be worked on."""
+
+from collections.abc import Collection, Iterable
+from datetime import datetime
+from functools import cache
+
+from sqlalchemy import Connection, Executable, or_, select, update
+
+from bot.core.snapshot import Repo
+from bot.store.database import announce, upsert
+from bot.store.tables import repositories
+
+
+def remember(db: Connection, repos: Iterable[Repo], now: datetime) -> None:
+    """Note that the App reaches these, under these names. A new one is swept at once."""
+    rows = [
+        {"id": repo.id, "name": repo.name, "installation": repo.installation, "sweep_at": now}
+        for _, repo in sorted({repo.id: repo for repo in repos}.items())
+    ]
+    if rows and db.execute(_remember(db.dialect.name), rows).all():
+        announce(db)
+
+
+@cache
+def _remember(dialect: str) -> Executable:
+    new = upsert(dialect, repositories)
+    names = ("name", "installation", "active")
+    differs = or_(*(repositories.c[name] != new.excluded[name] for name in names))
+    changed = new.on_conflict_do_update(["id"], set_={n: new.excluded[n] for n in names}, where=differs)
+    return changed.returning(repositories.c.id)
+
+
+def reachable(db: Connection) -> list[Repo]:
+    columns = select(repositories.c.id, repositories.c.name, repositories.c.installation)
+    return [Repo(*row) for row in db.execute(columns.where(repositories.c.active))]
+
+
+def lose(db: Connection, installation: int, repo_ids: Collection[int] | None = None) -> None:
+    """Rest an installation's repositories until a delivery or a listing shows them again."""
+    statement = update(repositories).where(repositories.c.installation == installation).values(active=False)
+    db.execute(statement if repo_ids is None else statement.where(repositories.c.id.in_(repo_ids)))
+
+
+def hold(db: Connection, installation: int, until: datetime) -> None:
+    """Run no pass or sweep for an installation before then."""
+    sooner = repositories.c.held_until.is_(None) | (repositories.c.held_until < until)
+    db.execute(
+        update(repositories)
+        .where(repositories.c.installation == installation, sooner)
+        .values(held_until=until)
+    )
+
+
+def hasten_sweep(db: Connection, repo_id: int | None, moment: datetime) -> None:
+    """Have a repository, or with None all, swept no later than then."""
+    statement = update(repositories).where(repositories.c.sweep_at > moment).values(sweep_at=moment)
+    if db.execute(statement if repo_id is None else statement.where(repositories.c.id == repo_id)).rowcount:
+        announce(db)
+
+
+def set_sweep(db: Connection, repo_id: int, moment: datetime) -> None:
+    db.execute(update(repositories).where(repositories.c.id == repo_id).values(sweep_at=moment))

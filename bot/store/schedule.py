@@ -1,0 +1,166 @@
+"""What is due, and how a finished pass clears it."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import chain, zip_longest
+from typing import Literal, NamedTuple, TypeVar
+
+from sqlalchemy import Connection, bindparam, case, func, literal, select, update
+
+from bot.core.snapshot import Repo
+from bot.store.columns import Moment
+from bot.store.database import announce, upsert
+from bot.store.records import Subject
+from bot.store.subjects import SUBJECTS, fetch
+from bot.store.tables import chores, repositories, seat_jobs, subjects
+
+T = TypeVar("T")
+Chore = Literal["discover", "prune"]
+Kind = Literal["pass", "seat", "sweep", "discover", "prune"]
+
+PASSES_PER_REPOSITORY = 4
+PASSES_PER_INSTALLATION = 24
+_REPOSITORIES_AT_ONCE = 32
+
+
+class Task(NamedTuple):
+    kind: Kind
+    id: int = 0
+    """Of the subject, the seat job or the repository."""
+
+
+@dataclass(frozen=True, slots=True)
+class Agenda:
+    due: list[Task]
+    """In a fair order. A task stays due while it runs."""
+    unwanted: list[Task]
+    """Running seat jobs that a pass has ended."""
+    next_at: datetime | None
+    """When something next falls due that is not due yet."""
+
+
+_NOW = bindparam("now", type_=Moment)
+_IS_FREE = repositories.c.active & (repositories.c.held_until.is_(None) | (repositories.c.held_until <= _NOW))
+_earliest = select(func.min(subjects.c.due_at)).where(subjects.c.repo_id == repositories.c.id)
+_REPOSITORIES = select(
+    repositories.c.id,
+    repositories.c.installation,
+    repositories.c.held_until,
+    repositories.c.sweep_at,
+    _earliest.scalar_subquery().label("first_at"),
+    _earliest.where(subjects.c.due_at > _NOW).scalar_subquery().label("later_at"),
+).where(repositories.c.active)
+_LONGEST_DUE = (
+    select(subjects.c.id)
+    .where(subjects.c.repo_id == bindparam("id"), subjects.c.due_at <= _NOW)
+    .order_by(subjects.c.due_at)
+    .limit(PASSES_PER_REPOSITORY)
+)
+_QUEUED_JOBS = select(seat_jobs.c.id).where(seat_jobs.c.state == "queued").order_by(seat_jobs.c.id)
+_CHORES = select(chores.c.name, chores.c.due_at)
+_DUE_SUBJECT = SUBJECTS.where(subjects.c.id == bindparam("id"), subjects.c.due_at <= _NOW, _IS_FREE)
+_DUE_REPO = select(repositories.c.id, repositories.c.name, repositories.c.installation).where(
+    repositories.c.id == bindparam("id"), repositories.c.sweep_at <= _NOW, _IS_FREE
+)
+
+
+def agenda(db: Connection, now: datetime, running_jobs: Collection[int]) -> Agenda:
+    """Its cost grows with the number of repositories, and not with the number of subjects."""
+    repos = db.execute(_REPOSITORIES, {"now": now}).all()
+    free = [repo for repo in repos if not repo.held_until or repo.held_until <= now]
+    chore_times = db.execute(_CHORES).all()
+
+    waiting = sorted((r for r in free if r.first_at and r.first_at <= now), key=lambda r: r.first_at)
+    overdue = sorted((r for r in free if r.sweep_at <= now), key=lambda r: r.sweep_at)
+    due = [
+        *_passes(db, [(repo.installation, repo.id) for repo in waiting], now),
+        *(Task("seat", job_id) for job_id in db.scalars(_QUEUED_JOBS)),
+        *(Task("sweep", repo_id) for _, repo_id in _served_first([(r.installation, r.id) for r in overdue])),
+        *(Task(name) for name, due_at in chore_times if due_at <= now),
+    ]
+    times = [
+        *(moment for repo in free for moment in (repo.sweep_at, repo.later_at)),
+        *(repo.held_until for repo in repos),
+        *(due_at for _, due_at in chore_times),
+    ]
+    next_at = min((moment for moment in times if moment and moment > now), default=None)
+    return Agenda(due, _unwanted(db, running_jobs), next_at)
+
+
+def _passes(db: Connection, repos: list[tuple[int, int]], now: datetime) -> list[Task]:
+    """Installations take turns, and so do the repositories of each."""
+    queues = defaultdict(list)
+    for installation, repo_id in _served_first(repos):
+        queues[installation].append(db.scalars(_LONGEST_DUE, {"id": repo_id, "now": now}).all())
+    ids = _in_turn(_in_turn(queue)[:PASSES_PER_INSTALLATION] for queue in queues.values())
+    return [Task("pass", subject_id) for subject_id in ids]
+
+
+def _served_first(repos: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Of these (installation, repository) pairs, the few to work on now."""
+    by_installation = defaultdict(list)
+    for pair in repos:
+        by_installation[pair[0]].append(pair)
+    return _in_turn(by_installation.values())[:_REPOSITORIES_AT_ONCE]
+
+
+def _in_turn(queues: Iterable[Iterable[T]]) -> list[T]:
+    return [item for item in chain.from_iterable(zip_longest(*queues)) if item is not None]
+
+
+def _unwanted(db: Connection, job_ids: Collection[int]) -> list[Task]:
+    if not job_ids:
+        return []
+    ended = select(seat_jobs.c.id).where(seat_jobs.c.id.in_(job_ids), seat_jobs.c.state == "ended")
+    return [Task("seat", job_id) for job_id in db.scalars(ended)]
+
+
+def due_subject(db: Connection, subject_id: int, now: datetime) -> Subject | None:
+    return next(iter(fetch(db, _DUE_SUBJECT, id=subject_id, now=now)), None)
+
+
+def due_repo(db: Connection, repo_id: int, now: datetime) -> Repo | None:
+    row = db.execute(_DUE_REPO, {"id": repo_id, "now": now}).first()
+    return row and Repo(*row)
+
+
+def note_news(db: Connection, subject_id: int) -> None:
+    """More than its checks has made this subject due."""
+    statement = update(subjects).where(subjects.c.id == subject_id)
+    db.execute(statement.values(news_generation=subjects.c.passed_generation + 1).where(_ONLY_CHECKS))
+
+
+_ONLY_CHECKS = subjects.c.news_generation <= subjects.c.passed_generation
+
+
+def finish_pass(db: Connection, subject: Subject, wake_at: datetime | None, now: datetime) -> None:
+    values = {"passed_generation": subject.generation, "wake_at": wake_at, "failures": 0, "error": None}
+    _set_due(db, subject, wake_at, now, values)
+
+
+def retry_pass(db: Connection, subject: Subject, at: datetime, now: datetime, error: str | None) -> None:
+    """Have the whole pass again then, or sooner if there is news. An `error` counts as a failure."""
+    note_news(db, subject.id)
+    _set_due(db, subject, at, now, {"failures": subject.failures + 1, "error": error} if error else {})
+
+
+def _set_due(
+    db: Connection, subject: Subject, at: datetime | None, now: datetime, also: Mapping[str, object]
+) -> None:
+    """Compare and set: a subject that was marked during its pass stays due, at the back of the queue."""
+    unmarked = subjects.c.generation == subject.generation
+    due_at = case((unmarked, literal(at, Moment)), else_=literal(now, Moment))
+    db.execute(update(subjects).where(subjects.c.id == subject.id).values({**also, "due_at": due_at}))
+
+
+def chore_due_at(db: Connection, name: Chore) -> datetime | None:
+    due_at: datetime | None = db.scalar(select(chores.c.due_at).where(chores.c.name == name))
+    return due_at
+
+
+def set_chore(db: Connection, name: Chore, due_at: datetime) -> None:
+    new = upsert(db.dialect.name, chores).values(name=name, due_at=due_at)
+    db.execute(new.on_conflict_do_update(["name"], set_={"due_at": new.excluded.due_at}))
+    announce(db)

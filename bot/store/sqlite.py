@@ -1,0 +1,90 @@
+"""SQLite: one writer with group commit, and readers beside it."""
+
+import asyncio
+import sqlite3
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlalchemy import URL, Connection, create_engine, event
+
+from bot.store.database import Database, T, storage_errors, take_news
+from bot.store.errors import AlreadyServed
+from bot.store.group_commit import GroupCommit
+
+_READERS = 2
+_BUSY_SECONDS = 5
+
+
+class SQLite(Database):
+    """A whole transaction goes to a thread at once: an async driver would go there for each statement."""
+
+    def __init__(self, url: URL) -> None:
+        super().__init__()
+        self._engine = create_engine(
+            url, hide_parameters=True, connect_args={"timeout": _BUSY_SECONDS, "isolation_level": None}
+        )
+        event.listen(self._engine, "connect", _configure)
+        self._writer = ThreadPoolExecutor(1, "sqlite-writer")
+        self._readers = ThreadPoolExecutor(_READERS, "sqlite-reader")
+        self._writes = GroupCommit(self._write_group)
+
+    async def _read(self, query: Callable[[Connection], T]) -> T:
+        def run() -> T:
+            with self._transaction("BEGIN") as db:
+                return query(db)
+
+        return await asyncio.get_running_loop().run_in_executor(self._readers, run)
+
+    async def _write(self, change: Callable[[Connection], T]) -> T:
+        result: T = await self._writes.submit(change)
+        return result
+
+    async def _write_group(self, changes: list[Callable[[Connection], Any]]) -> list[Any]:
+        def run() -> tuple[list[Any], bool]:
+            with self._transaction("BEGIN IMMEDIATE") as db:
+                return [change(db) for change in changes], take_news(db)
+
+        results, news = await asyncio.get_running_loop().run_in_executor(self._writer, run)
+        if news:
+            self.on_news()
+        return results
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[Connection]:
+        with storage_errors(), self._engine.begin() as db:
+            db.exec_driver_sql(begin)
+            yield db
+
+    async def close(self) -> None:
+        await self._writes.drain()
+        self._writer.shutdown()
+        self._readers.shutdown()
+        self._engine.dispose()
+
+
+def _configure(connection: sqlite3.Connection, _: object) -> None:
+    for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON"):
+        connection.execute(f"PRAGMA {pragma}")
+
+
+@contextmanager
+def sole_server(url: URL) -> Iterator[None]:
+    """Hold the file for this server. The system lets go of the lock when the process dies."""
+    from filelock import FileLock, Timeout
+
+    path = Path(url.database or "").resolve()
+    lock = FileLock(f"{path}.lock", blocking=False)
+    with storage_errors():
+        try:
+            lock.acquire()
+        except Timeout:
+            raise AlreadyServed(
+                f"Another Lapgate server is using {path}. SQLite takes one; for more, use PostgreSQL."
+            ) from None
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,0 +1,118 @@
+"""The store, as passes, seat jobs and pages see it."""
+
+from collections.abc import AsyncIterator, Iterable
+from contextlib import AsyncExitStack, asynccontextmanager
+from datetime import datetime
+from functools import partial
+
+from sqlalchemy import literal, select
+
+from bot.core.evidence import Diff
+from bot.core.letters import SeatResult
+from bot.store import cases, hints, intake, jobs, pauses, subjects
+from bot.store.codec import load_diff
+from bot.store.database import Database, parse_url
+from bot.store.group_commit import GroupCommit
+from bot.store.migrate import migrate
+from bot.store.records import Case, Changes, Job, LedgerRow, Push, Subject
+from bot.store.sqlite import SQLite, sole_server
+
+
+class Store:
+    """Every method is one transaction, and raises `StorageDown` when the database fails it."""
+
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self._deliveries = GroupCommit(partial(database.write, intake.record))
+
+    async def close(self) -> None:
+        await self._deliveries.drain()
+        await self.database.close()
+
+    async def ping(self) -> None:
+        await self.database.read(lambda db: db.scalar(select(literal(1))))
+
+    async def receive(self, delivery: intake.Delivery) -> bool:
+        """Store a delivery durably, with its effects. False if its GUID was already stored."""
+        return await self._deliveries.submit(delivery)
+
+    async def load(self, subject_id: int, after: int = 0) -> Case:
+        """A subject with its letters, and its ledger past the sequence `after`."""
+        return await self.database.read(cases.load, subject_id, after)
+
+    async def commit(self, subject: Subject, changes: Changes, now: datetime) -> None:
+        """All of the changes or none. Raises `Conflict` if a row's sequence is taken."""
+        await self.database.write(cases.commit, subject, changes, now)
+
+    async def ledger(self, subject_id: int) -> list[LedgerRow]:
+        return await self.database.read(cases.ledger_rows, subject_id, 0)
+
+    async def diff(self, subject_id: int, head: str) -> Diff | None:
+        """The newest diff stored for this head."""
+        content = await self.database.read(cases.stored_diff, subject_id, head)
+        return None if content is None else load_diff(content)
+
+    async def pushes(self, subject: Subject) -> list[Push]:
+        """The pushes that deliveries announced, in order of arrival."""
+        return await self.database.read(hints.pushes_to, subject.repo.id, subject.number)
+
+    async def unfinished_checks(self, repo_id: int, head: str) -> list[tuple[str, str]]:
+        """Each (app, name) whose latest run a delivery announced, and none has completed."""
+        return await self.database.read(hints.unfinished_checks, repo_id, head)
+
+    async def subjects(self, repo_id: int, numbers: Iterable[int]) -> dict[int, Subject]:
+        return await self.database.read(subjects.by_numbers, repo_id, list(numbers))
+
+    async def find(self, repo_name: str, number: int) -> Subject | None:
+        return await self.database.read(subjects.by_name, repo_name, number)
+
+    async def closing(self, repo_id: int, issue_number: int) -> list[Subject]:
+        """The pull requests that close an issue, whatever their status."""
+        return await self.database.read(subjects.closing, repo_id, issue_number)
+
+    async def predecessors(self, repo_id: int, head_ref: str, closes: Iterable[int]) -> list[Subject]:
+        """Closed, unconverged, tracked pull requests on this branch or for these issues, newest first."""
+        return await self.database.read(subjects.predecessors, repo_id, head_ref, list(closes))
+
+    async def job(self, job_id: int) -> Job | None:
+        return await self.database.read(jobs.by_id, job_id)
+
+    async def await_answer(self, job_id: int, token_hash: str) -> None:
+        """An external seat's job no longer runs: it waits for the answer that bears this token."""
+        await self.database.write(jobs.await_answer, job_id, token_hash)
+
+    async def finish_job(self, job_id: int, letter: SeatResult, usd: float, now: datetime) -> bool:
+        """Hand in a result. False if the job was done or ended; a paid result is recorded even so."""
+        return await self.database.write(jobs.finish, job_id, letter, usd, now)
+
+    async def spent_since(self, moment: datetime) -> float:
+        return await self.database.read(jobs.spent_since, moment)
+
+    async def is_paused(self, repo_id: int) -> bool:
+        return await self.database.read(pauses.is_paused, repo_id)
+
+    async def pause(self, repo_name: str | None, now: datetime) -> None:
+        """Pause one repository, or with None all. Raises LookupError for an unknown name."""
+        await self.database.write(pauses.pause, repo_name, now)
+
+    async def resume(self, repo_name: str | None, now: datetime) -> None:
+        """Lift that same pause, and mark its open subjects due."""
+        await self.database.write(pauses.resume, repo_name, now)
+
+
+@asynccontextmanager
+async def open_store(database_url: str, *, serving: bool = False) -> AsyncIterator[Store]:
+    """Connect and migrate. Only one process at a time may be `serving` from a SQLite file."""
+    url = parse_url(database_url)
+    async with AsyncExitStack() as stack:
+        if url.drivername == "sqlite":
+            if serving:
+                stack.enter_context(sole_server(url))
+            store = Store(SQLite(url))
+        else:
+            from bot.store.postgres import Postgres
+
+            store = Store(Postgres(url))
+        stack.push_async_callback(store.close)
+        await migrate(store.database)
+        yield store
