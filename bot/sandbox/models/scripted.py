@@ -1,0 +1,188 @@
+"""Models that say what they are told to. They know only what a real one would: the prompt."""
+
+import asyncio
+import json
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Literal
+
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from bot.core.findings import Remark
+from bot.sandbox.models.anthropic import Anthropic
+from bot.sandbox.models.google import Google
+from bot.sandbox.models.openai import ChatCompletions, Responses
+from bot.sandbox.models.wire import Json, Question, Trouble, Turn, Wire
+
+Script = Literal[
+    "pass",
+    "findings",
+    "wrong_digest",
+    "malformed",
+    "low_confidence",
+    "unavailable",
+    "rate_limited",
+    "no_credit",
+    "no_model",
+]
+
+_KEY = "scripted-key"
+_DATA = re.compile(r"^<(data-\w+)>$.*?^</\1>$", re.MULTILINE | re.DOTALL)
+
+
+@dataclass(frozen=True, slots=True)
+class LoggedRequest:
+    seat: str
+    digest: str
+    prompt: str
+    """All the text that the model was sent: instructions, question and the results of its looks."""
+    model: str
+    input_tokens: int
+    body: Json = field(repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class _Part:
+    answer: Script = "pass"
+    findings: Sequence[Remark] = ()
+    looks: Sequence[Mapping[str, object]] = ()
+    report: Mapping[str, object] = field(default_factory=dict)
+
+
+class ScriptedModels:
+    def __init__(self) -> None:
+        wires: tuple[Wire, ...] = (Anthropic(), ChatCompletions(), Responses(), Google())
+        self.app = Starlette(routes=[Route(w.path, partial(self._serve, w), methods=["POST"]) for w in wires])
+        self.runs: Counter[str] = Counter()
+        """Answers served, by seat. Errors and looks are not answers."""
+        self.requests: list[LoggedRequest] = []
+        """Every request with a good key, from when it arrives."""
+        self.input_tokens = 0
+        """Of the requests that were not refused, at four characters a token, schemas included."""
+        self.latency = 0.0
+        """Real seconds before each reply."""
+        self.context: int | None = None
+        """Tokens past which a prompt is refused as too long."""
+        self._parts: dict[str, _Part] = {}
+        self._holds: dict[str, asyncio.Event] = {}
+        self._arrival = asyncio.Condition()
+
+    def env(self, url: str) -> dict[str, str]:
+        """The settings that point every provider at this app, served at `url`."""
+        env = {
+            "ANTHROPIC_API_KEY": _KEY,
+            "ANTHROPIC_BASE_URL": f"{url}/anthropic",
+            "GOOGLE_API_KEY": _KEY,
+            "GOOGLE_GEMINI_BASE_URL": f"{url}/google",
+        }
+        for name in ("OPENAI", "OPENROUTER", "OLLAMA", "VLLM"):
+            env |= {f"{name}_API_KEY": _KEY, f"{name}_BASE_URL": f"{url}/openai/v1"}
+        return env
+
+    def script(
+        self,
+        seat: str,
+        answer: Script,
+        findings: Sequence[Remark] = (),
+        *,
+        looks: Sequence[Mapping[str, object]] = (),
+        report: Mapping[str, object] | None = None,
+    ) -> None:
+        """Set what a seat says from now on; at first every seat passes.
+
+        It calls every earlier finding fixed and raises `findings` afresh, citing no id. It first makes the
+        tool calls in `looks`, one a turn. Fields in `report` replace those of its answer.
+        """
+        self._parts[seat] = _Part(answer, tuple(findings), tuple(looks), report or {})
+
+    def hold(self, seat: str) -> None:
+        """Keep the seat's replies back until `release`."""
+        self._holds.setdefault(seat, asyncio.Event())
+
+    def release(self, seat: str) -> None:
+        if held := self._holds.pop(seat, None):
+            held.set()
+
+    async def asked(self, seat: str, times: int = 1) -> None:
+        """Wait until that many of the seat's requests have arrived in all."""
+        async with self._arrival:
+            await self._arrival.wait_for(lambda: sum(r.seat == seat for r in self.requests) >= times)
+
+    async def _serve(self, wire: Wire, request: Request) -> Response:
+        body = await request.json()
+        question = wire.read(request, body)
+        if question.key != _KEY:
+            return wire.refuse(question, "bad_key")
+        logged = await self._log(question, body)
+        part = self._parts.get(logged.seat, _Part())
+        if held := self._holds.get(logged.seat):
+            await held.wait()
+        await asyncio.sleep(self.latency)
+        if trouble := self._trouble(part, logged):
+            return wire.refuse(question, trouble)
+        self.input_tokens += logged.input_tokens
+        name, content = _say(part, question, logged.digest)
+        if name != "look" and not await request.is_disconnected():
+            self.runs[logged.seat] += 1
+        if name and question.json_field is not None:
+            name, content = (
+                None,
+                json.dumps({question.json_field: content} if question.json_field else content),
+            )
+        return wire.reply(question, Turn(name, content, logged.input_tokens, _tokens(json.dumps(content))))
+
+    async def _log(self, question: Question, body: Json) -> LoggedRequest:
+        text = "\n".join((question.system, question.prompt, *question.results))
+        logged = LoggedRequest(
+            seat=_told(question, "Seat"),
+            digest=_told(question, "Digest to echo"),
+            prompt=text,
+            model=question.model,
+            input_tokens=_tokens(text + json.dumps(question.schemas, separators=(",", ":"))),
+            body=body,
+        )
+        async with self._arrival:
+            self.requests.append(logged)
+            self._arrival.notify_all()
+        return logged
+
+    def _trouble(self, part: _Part, logged: LoggedRequest) -> Trouble | None:
+        match part.answer:
+            case "unavailable" | "rate_limited" | "no_credit" | "no_model":
+                return part.answer
+            case _:
+                return "too_long" if self.context and logged.input_tokens > self.context else None
+
+
+def _say(part: _Part, question: Question, digest: str) -> tuple[str | None, Json | str]:
+    if len(question.results) < len(part.looks) and question.json_field != "":
+        return "look", dict(part.looks[len(question.results)])
+    if part.answer == "malformed":
+        return None, "Looks good to me!"
+    findings = () if part.answer == "pass" else part.findings
+    return "answer", {
+        "digest": "0" * len(digest) if part.answer == "wrong_digest" else digest,
+        "findings": [
+            {"path": f.place.path, "line": f.place.line, "text": f.text, "harm": "", "severity": f.severity}
+            for f in findings
+        ],
+        "fixed": _told(question, "with its `id`").split(),
+        "confidence": "low" if part.answer == "low_confidence" else "high",
+        **part.report,
+    }
+
+
+def _told(question: Question, label: str) -> str:
+    """What follows `label:` in the prompt, outside the fenced data."""
+    found = re.search(rf"{re.escape(label)}: (.*)", _DATA.sub("", question.prompt))
+    return found[1] if found else ""
+
+
+def _tokens(text: str) -> int:
+    return -(-len(text) // 4)

@@ -1,0 +1,7 @@
+"""Model seats: one brief in, one answer out. No provider's library is imported until a model is called."""
+
+from bot.seats.models.guidance import GUIDANCE_PATHS
+from bot.seats.models.providers import check_model
+from bot.seats.models.reviewer import Reviewer
+
+__all__ = ["GUIDANCE_PATHS", "Reviewer", "check_model"]

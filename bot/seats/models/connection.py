@@ -1,0 +1,131 @@
+"""One model's client. Making one imports its provider's library, which takes seconds: do it in a thread."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import httpx2
+from pydantic_ai import ModelMessage, ModelResponse
+from pydantic_ai.direct import model_request
+from pydantic_ai.exceptions import AgentRunError
+from pydantic_ai.models import Model, ModelRequestParameters
+
+from bot.core.answers import Usage
+from bot.seats.models.errors import explain
+from bot.seats.models.outcomes import Meter
+from bot.seats.models.providers import Endpoint
+
+# The gate's `wait.seat` is the real limit; this one only ends a connection that has died unnoticed.
+_TIMEOUT = httpx2.Timeout(3600, connect=10)
+_MAX_OUTPUT_TOKENS = 16_000
+
+
+class Connection:
+    def __init__(self, endpoint: Endpoint) -> None:
+        self.provider = endpoint.provider
+        self._http = httpx2.AsyncClient(timeout=_TIMEOUT)
+        self._model = _model(endpoint, self._http)
+        published = None if self.provider.self_hosted else self._model.context_window
+        self.context = endpoint.context or published or self.provider.default_context
+        self.max_output = min(_MAX_OUTPUT_TOKENS, self.context // 4)
+
+    async def request(
+        self, messages: Sequence[ModelMessage], parameters: ModelRequestParameters, meter: Meter
+    ) -> ModelResponse:
+        """Exactly one request, metered. Raises Failed or TooLong."""
+        meter.check()
+        try:
+            response = await model_request(
+                self._model,
+                messages,
+                model_settings={"max_tokens": self.max_output},
+                model_request_parameters=parameters,
+                instrument=False,
+            )
+        except AgentRunError as error:
+            raise explain(error, self.provider) from None
+        used = response.usage
+        meter.usage += Usage(
+            used.input_tokens, used.output_tokens, used.cache_read_tokens, self._usd(response)
+        )
+        return response
+
+    async def aclose(self) -> None:
+        await self._http.aclose()
+
+    def _usd(self, response: ModelResponse) -> float:
+        if self.provider.self_hosted:
+            return 0.0
+        if response.usage.cost is not None:
+            return float(response.usage.cost)
+        with suppress(LookupError, ValueError):
+            return float(response.cost().total_price)
+        return 0.0
+
+
+def _model(endpoint: Endpoint, http: httpx2.AsyncClient) -> Model:
+    """Every client is given its key and address, so that none looks in the process's environment."""
+    match endpoint.provider.name:
+        case "anthropic":
+            return _anthropic(endpoint, http)
+        case "google":
+            return _google(endpoint, http)
+        case _:
+            return _openai_compatible(endpoint, http)
+
+
+def _anthropic(endpoint: Endpoint, http: httpx2.AsyncClient) -> Model:
+    from anthropic import AsyncAnthropic
+    from pydantic_ai.models.anthropic import AnthropicModel, AnthropicModelSettings
+    from pydantic_ai.providers.anthropic import AnthropicProvider
+
+    client = AsyncAnthropic(api_key=endpoint.key, base_url=endpoint.url, max_retries=0, http_client=http)
+    _ = client.beta.messages  # Imported on first use, which must not be on the event loop.
+    # The other providers cache a repeated prefix unasked.
+    caching = AnthropicModelSettings(anthropic_cache_instructions=True, anthropic_cache_messages=True)
+    return AnthropicModel(
+        endpoint.model, provider=AnthropicProvider(anthropic_client=client), settings=caching
+    )
+
+
+def _google(endpoint: Endpoint, http: httpx2.AsyncClient) -> Model:
+    from pydantic_ai.models.google import GoogleModel
+    from pydantic_ai.providers.google import GoogleProvider
+
+    provider = GoogleProvider(api_key=endpoint.key, base_url=endpoint.url, http_client=http)
+    return GoogleModel(endpoint.model, provider=provider)
+
+
+def _openai_compatible(endpoint: Endpoint, http: httpx2.AsyncClient) -> Model:
+    from openai import AsyncOpenAI
+    from pydantic_ai.models.openai import OpenAIChatModel, OpenAIResponsesModel, OpenAIResponsesModelSettings
+    from pydantic_ai.models.openrouter import OpenRouterModel
+    from pydantic_ai.providers.ollama import OllamaProvider
+    from pydantic_ai.providers.openai import OpenAIProvider
+    from pydantic_ai.providers.openrouter import OpenRouterProvider
+    from pydantic_ai.providers.vllm import VLLMProvider
+
+    client = AsyncOpenAI(api_key=endpoint.key, base_url=endpoint.url, max_retries=0, http_client=http)
+    _ = (
+        client.chat.completions,
+        client.responses,
+    )  # Imported on first use, which must not be on the event loop.
+    match endpoint.provider.name:
+        case "openrouter":
+            return OpenRouterModel(endpoint.model, provider=OpenRouterProvider(openai_client=client))
+        case "ollama":
+            return OpenAIChatModel(endpoint.model, provider=OllamaProvider(openai_client=client))
+        case "vllm":
+            return OpenAIChatModel(endpoint.model, provider=VLLMProvider(openai_client=client))
+        case _:
+            provider = OpenAIProvider(openai_client=client)
+            chat = OpenAIChatModel(endpoint.model, provider=provider)
+            # OpenAI's newer models use tools only through its Responses API, which other servers may lack.
+            needs_responses = (
+                chat.profile.get("openai_chat_function_tools_require_reasoning_off")
+                or endpoint.url == endpoint.provider.default_url
+            )
+            if not needs_responses:
+                return chat
+            return OpenAIResponsesModel(
+                endpoint.model, provider=provider, settings=OpenAIResponsesModelSettings(openai_store=False)
+            )

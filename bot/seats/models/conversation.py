@@ -1,0 +1,129 @@
+"""One prompt, the looks that the model asks for, and one report. A bad report is never asked for again."""
+
+from typing import Any
+
+from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic_ai import (
+    ModelMessage,
+    ModelRequest,
+    ModelResponse,
+    ToolCallPart,
+    ToolDefinition,
+    ToolReturnPart,
+    UserPromptPart,
+)
+from pydantic_ai.models import ModelRequestParameters
+from pydantic_ai.output import OutputObjectDefinition
+from pydantic_ai.tools import GenerateToolJsonSchema
+
+from bot.seats.models.connection import Connection
+from bot.seats.models.lookups import NO_MORE, Lookup, Lookups
+from bot.seats.models.outcomes import Failed, Meter
+from bot.seats.models.report import Report
+
+MAX_ROUNDS = 8
+"""Of looks. Each sends the whole conversation again, mostly from the provider's cache."""
+
+_LOOK = "Read a file or list a folder of the head commit, or read a file's whole diff."
+
+
+class Step(BaseModel):
+    next: Report | Lookup
+
+
+def _schema(model: type[BaseModel]) -> dict[str, Any]:
+    return TypeAdapter(model).json_schema(schema_generator=GenerateToolJsonSchema)
+
+
+def _as_json(model: type[BaseModel], template: str) -> ModelRequestParameters:
+    return ModelRequestParameters(
+        output_mode="native",
+        output_object=OutputObjectDefinition(_schema(model), name="answer"),
+        prompted_output_template=template,
+    )
+
+
+_WITH_TOOLS = ModelRequestParameters(
+    function_tools=[ToolDefinition(name="look", description=_LOOK, parameters_json_schema=_schema(Lookup))],
+    output_mode="tool",
+    output_tools=[
+        ToolDefinition(
+            name="answer",
+            description="End the review.",
+            parameters_json_schema=_schema(Report),
+            kind="output",
+        )
+    ],
+    allow_text_output=False,
+)
+_STEP = _as_json(Step, f"Reply in JSON with your Report, or first with a Lookup. {_LOOK}\n{{schema}}")
+_LAST_STEP = _as_json(Report, "Reply in JSON with your Report.\n{schema}")
+
+
+async def converse(
+    connection: Connection, system: str, prompt: str, lookups: Lookups, meter: Meter
+) -> Report:
+    talk = _in_json if connection.provider.self_hosted else _with_tools
+    try:
+        return await talk(
+            connection, ModelRequest([UserPromptPart(prompt)], instructions=system), lookups, meter
+        )
+    except ValidationError:
+        raise Failed("MALFORMED", "The model's answer is not in the form that was asked for.") from None
+
+
+async def _with_tools(
+    connection: Connection, opening: ModelRequest, lookups: Lookups, meter: Meter
+) -> Report:
+    messages: list[ModelMessage] = [opening]
+    for rounds_left in range(MAX_ROUNDS + 1, -1, -1):
+        response = _whole(await connection.request(messages, _WITH_TOOLS, meter))
+        calls = response.tool_calls
+        answers = [call.args_as_json_str() for call in calls if call.tool_name == "answer"]
+        if len(answers) > 1:
+            raise Failed("MALFORMED", "The model gave more than one answer.")
+        if answers or not calls:
+            # Some models cannot be made to call a tool, and write the report out instead.
+            return Report.model_validate_json(answers[0] if answers else response.text or "")
+        results = [
+            ToolReturnPart(
+                call.tool_name, await _serve(call, lookups) if rounds_left > 1 else NO_MORE, call.tool_call_id
+            )
+            for call in calls
+        ]
+        messages += [response, ModelRequest(results, instructions=opening.instructions)]
+    raise Failed("MALFORMED", "The model kept looking at files and gave no answer.")
+
+
+async def _serve(call: ToolCallPart, lookups: Lookups) -> str:
+    try:
+        lookup = Lookup.model_validate_json(call.args_as_json_str())
+    except ValidationError:
+        return "Call `look` with `what` and `path`, or call `answer`."
+    return await lookups.serve(lookup)
+
+
+async def _in_json(connection: Connection, opening: ModelRequest, lookups: Lookups, meter: Meter) -> Report:
+    """Self-hosted servers can hold any model to a schema, while tool calls need a model and flags to suit."""
+    messages: list[ModelMessage] = [opening]
+    for _ in range(MAX_ROUNDS):
+        response = _whole(await connection.request(messages, _STEP, meter))
+        step = Step.model_validate_json(response.text or "").next
+        if isinstance(step, Report):
+            return step
+        result = UserPromptPart(await lookups.serve(step))
+        messages += [response, ModelRequest([result], instructions=opening.instructions)]
+        if lookups.is_spent:
+            break
+    return Report.model_validate_json(
+        _whole(await connection.request(messages, _LAST_STEP, meter)).text or ""
+    )
+
+
+def _whole(response: ModelResponse) -> ModelResponse:
+    """A report that was cut short may have lost findings, even if it parses."""
+    if response.finish_reason == "length":
+        raise Failed("MALFORMED", "The model ran out of output tokens before it had answered.")
+    if response.finish_reason == "content_filter":
+        raise Failed("MALFORMED", "The provider's content filter stopped the answer.")
+    return response

@@ -1,0 +1,33 @@
+"""A provider's errors, as the codes that the gate knows and words that say what to do."""
+
+from pydantic_ai import exceptions as errors
+
+from bot.seats.models.outcomes import Failed, TooLong
+from bot.seats.models.providers import Provider
+
+
+def explain(error: errors.AgentRunError, provider: Provider) -> Failed | TooLong:
+    status = error.status_code if isinstance(error, errors.ModelHTTPError) else None
+    name, url = provider.name, provider.url_setting
+    match error:
+        case _ if isinstance(error, errors.ModelContextWindowExceededError) or status == 413:
+            return TooLong()
+        case errors.ModelRateLimitError():
+            return Failed("RATE_LIMITED", f"{name} is limiting the rate of requests.", error.retry_after)
+        case errors.UnexpectedModelBehavior() | errors.ModelInvalidResponseError():
+            return Failed("MALFORMED", f"{name} sent something that is not an answer.")
+        case errors.ModelQuotaExceededError():
+            detail = f"The {name} account is out of credit or quota: add some."
+        case errors.ModelAuthenticationError():
+            detail = f"{name} refused the key: check {' or '.join(provider.key_settings)}."
+        case errors.ModelNotFoundError():
+            detail = f"{name} has no such model: check LAPGATE_MODELS and {url}."
+        case errors.ModelConnectionError():
+            detail = f"{name} could not be reached, or did not answer in time: check the network and {url}."
+        case errors.ModelRequestRejectedError():
+            detail = f"{name} refused the request (HTTP {status}): choose a model with structured output."
+        case _:
+            detail = (
+                f"{name} is not serving requests{f' (HTTP {status})' if status else ''}: try again later."
+            )
+    return Failed("ENGINE_UNAVAILABLE", detail)

@@ -1,0 +1,35 @@
+"""Which files are not source. A name can excuse only a file that nothing runs by that name."""
+
+import re
+from pathlib import PurePosixPath
+from typing import Literal
+
+Kind = Literal["source", "lock file", "generated", "asset"]
+
+_LOCK_FILES = re.compile(
+    r"(package-lock|npm-shrinkwrap|packages\.lock)\.json|pnpm-lock\.yaml|bun\.lockb?|go(\.work)?\.sum"
+    r"|(yarn|deno|uv|poetry|pdm|pixi|Pipfile|Cargo|Gemfile|Podfile|composer|pubspec|flake|Chart)\.lock"
+    r"|gradle\.lockfile|Package\.resolved|\.terraform\.lock\.hcl|conda-lock\.yml|pylock\.toml"
+)
+_SOURCE_MAPS = re.compile(r".+\.([cm]?js|css|d\.ts)\.map")
+_ASSETS = re.compile(
+    r".+\.(a?png|jpe?g|gif|webp|avif|heic|bmp|tiff?|ico|icns|psd|svg|woff2?|[ot]tf|eot"
+    r"|mp[34]|m4a|wav|ogg|flac|webm|mov|avi|pdf|docx|xlsx|pptx|od[tsp]|mo|glb|parquet|sqlite3?)",
+    re.IGNORECASE,
+)
+_NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1f\ufffd]")
+
+
+def kind_by_name(path: str) -> Kind:
+    name = PurePosixPath(path).name
+    if _LOCK_FILES.fullmatch(name):
+        return "lock file"
+    if _SOURCE_MAPS.fullmatch(name):
+        return "generated"
+    return "asset" if _ASSETS.fullmatch(name) else "source"
+
+
+def as_text(content: bytes) -> str | None:
+    """None for a binary file. One NUL is enough for git, so this goes by the share of such bytes."""
+    text = content.decode(errors="replace")
+    return text if len(_NOT_TEXT.sub("", text)) >= 0.9 * len(text) else None

@@ -1,0 +1,78 @@
+"""Fill in the files in `prompts/`. What changes least comes first, so that providers can cache it."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import TYPE_CHECKING
+
+from bot.core.answers import Brief, Reply
+from bot.core.findings import Finding
+from bot.seats.models.excerpts import Excerpt
+from bot.seats.models.fence import clip, fence, one_line
+from bot.seats.models.guidance import advice
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+_MAX_ENTRY_BYTES = 1500
+
+
+class Prompts:
+    """The prompts for one brief. Guidance, spec, replies and waivers each get a share of `room` bytes."""
+
+    def __init__(self, brief: Brief, file_list: str, room: int) -> None:
+        self._brief = brief
+        self._file_list = file_list
+        self._share = room // 8
+
+    def system(self) -> str:
+        seat = self._brief.seat
+        lens = seat.lens or (None if seat.instructions else "correctness")
+        focus = (_render(f"lenses/{lens}.md") if lens else None, seat.instructions)
+        guidance = clip(advice(self._brief.guidance), self._share)
+        return _render("system.md", lens="\n\n".join(filter(None, focus)), guidance=guidance)
+
+    def review(self, part: Sequence[Excerpt], asked: Sequence[Finding], *, divided: bool) -> str:
+        brief = self._brief
+        newest_first = sorted(brief.replies, key=lambda reply: reply.at, reverse=True)
+        return _render(
+            "review.md",
+            spec=clip(brief.spec or "", 2 * self._share),
+            file_list=self._file_list,
+            again=brief.previous is not None,
+            divided=divided,
+            diff="\n".join(map(str, part)),
+            open="\n".join(_finding(finding) for finding in asked if finding in brief.open),
+            recheck="\n".join(_finding(finding) for finding in asked if finding not in brief.open),
+            ids=" ".join(finding.id for finding in asked),
+            waived=clip("\n".join(map(_finding, brief.waived)), self._share),
+            replies=clip("\n".join(map(_reply, newest_first)), self._share),
+            seat=brief.seat.id,
+            digest=brief.digest,
+        )
+
+
+def _finding(finding: Finding) -> str:
+    place = finding.place
+    where = ":".join(str(part) for part in (place.path, place.line) if part)
+    code = f"`{clip(place.code.strip(), 200)}`" if place.code.strip() else ""
+    label = " ".join(filter(None, (finding.id, finding.severity, where, code)))
+    return f"{one_line(label)}: {one_line(clip(finding.text, _MAX_ENTRY_BYTES))}"
+
+
+def _reply(reply: Reply) -> str:
+    about = f" on {reply.finding}" if reply.finding else ""
+    return f"{reply.by}{about}: {one_line(clip(reply.text, _MAX_ENTRY_BYTES))}"
+
+
+def _render(name: str, **values: object) -> str:
+    return _templates().get_template(name).render(values).strip()
+
+
+@cache
+def _templates() -> "Environment":
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    loader = PackageLoader("bot.seats.models", "prompts")
+    templates = Environment(loader=loader, undefined=StrictUndefined, trim_blocks=True, auto_reload=False)
+    templates.filters["fence"] = fence
+    return templates

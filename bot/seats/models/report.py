@@ -1,0 +1,61 @@
+"""The form that a model fills in, and what a filled one means."""
+
+from collections.abc import Iterator, Sequence
+
+from pydantic import BaseModel, Field
+
+from bot.core.answers import Brief, Confidence
+from bot.core.findings import Finding, Place, Remark, Severity
+from bot.seats.models.fence import clip
+
+_MAX_TEXT_BYTES = 4000
+
+
+# These have no docstrings, which would be sent with every request as part of the schema.
+class Defect(BaseModel):
+    id: str | None = Field(None, description="Only of an earlier finding")
+    path: str | None = None
+    line: int | None = None
+    text: str = Field(description="What is wrong, and the fix")
+    harm: str = Field(description="One sentence to justify the severity")
+    severity: Severity
+
+
+class Report(BaseModel):
+    digest: str
+    findings: list[Defect]
+    fixed: list[str] = []
+    confidence: Confidence
+
+
+def remarks_of(report: Report, brief: Brief, asked: Sequence[Finding]) -> Iterator[Remark]:
+    """What the report holds, and each open finding that it was asked about and did not call fixed."""
+    known = {finding.id: finding for finding in (*brief.open, *brief.recheck, *brief.waived)}
+    settled = {_id(name) for name in report.fixed}
+    for defect in report.findings:
+        earlier = known.get(_id(defect.id or ""))
+        text = clip(f"{defect.text.strip()} {defect.harm.strip()}".strip(), _MAX_TEXT_BYTES)
+        place = earlier.place if earlier and not defect.path else _place(defect, brief)
+        yield Remark(
+            text or (earlier.text if earlier else "The reviewer gave no reason."),
+            defect.severity,
+            place,
+            cites=earlier.id if earlier else None,
+        )
+        settled.add(_id(defect.id or ""))
+    for finding in asked:
+        if finding in brief.open and finding.id not in settled:
+            severity = finding.held_by.get(brief.seat.id, finding.severity)
+            yield Remark(finding.text, severity, finding.place, cites=finding.id)
+
+
+def _id(name: str) -> str:
+    return name.strip().upper()
+
+
+def _place(defect: Defect, brief: Brief) -> Place:
+    if not defect.path:
+        return Place()
+    spellings = (defect.path.removeprefix(prefix) for prefix in ("", "./", "/", "b/"))
+    path = next((path for path in spellings if brief.diff.file(path)), clip(defect.path, 1000))
+    return Place(path, defect.line if defect.line and 0 < defect.line < 2**31 else None)

@@ -1,0 +1,101 @@
+"""The operator's models, ready to be asked for reviews."""
+
+import asyncio
+import traceback
+from collections.abc import Mapping, Sequence
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+import structlog
+
+from bot.core.answers import Answer, Brief, NoAnswer, Workspace
+from bot.core.evidence import Diff, FileChange, digest
+from bot.core.plan import Seat
+from bot.seats.models.outcomes import Failed, Meter
+from bot.seats.models.providers import BadSetting, Endpoint, find_endpoint
+
+if TYPE_CHECKING:
+    from bot.seats.models.connection import Connection
+
+log = structlog.get_logger()
+
+_PROBE_SECONDS = 120
+
+
+class Reviewer:
+    """Keys and addresses come from `env` alone. A model is connected when it is first needed, and kept."""
+
+    def __init__(self, models: Sequence[str], env: Mapping[str, str]) -> None:
+        self._models = frozenset(models)
+        self._env = dict(env)
+        self._connections: dict[str, asyncio.Task[Connection]] = {}
+        self._importing = asyncio.Lock()
+
+    async def review(self, brief: Brief, workspace: Workspace) -> Answer | NoAnswer:
+        """Raises nothing but cancellation."""
+        meter = Meter(brief.usd_left)
+        try:
+            connection = await self._connection(brief.seat.model or "")
+            from bot.seats.models.sitting import sit
+
+            return await sit(connection, brief, workspace, meter)
+        except BadSetting as error:
+            return NoAnswer("ENGINE_UNAVAILABLE", str(error))
+        except Failed as failure:
+            return NoAnswer(failure.code, failure.detail, failure.retry_after, meter.usage)
+        except Exception as error:
+            # The error's own text is left out, since it can quote a request's headers.
+            name, stack = type(error).__name__, "".join(traceback.format_tb(error.__traceback__))
+            log.error("review failed", seat=brief.seat.id, error=name, stack=stack)
+            return NoAnswer(
+                "INTERNAL_ERROR", f"The review failed with {name}: see the log.", usage=meter.usage
+            )
+
+    async def probe(self, model: str) -> str | None:
+        """Have a one-line change reviewed. None if that works, else the problem and its fix."""
+        file = FileChange("hello.txt", "added", "@@ -0,0 +1 @@\n+Hello.", additions=1)
+        seat = Seat("probe", "model", model=model)
+        brief = Brief(seat, digest("probe"), Diff("", "", "", (file,)), (file.path,))
+        try:
+            async with asyncio.timeout(_PROBE_SECONDS):
+                result = await self.review(brief, _NoFiles())
+        except TimeoutError:
+            return f"There was no answer in {_PROBE_SECONDS} seconds: check the server."
+        if isinstance(result, Answer):
+            return (
+                None if result.digest == brief.digest else "It did not echo the digest: try a stronger model."
+            )
+        return f"{result.detail} Try a stronger model." if result.code == "MALFORMED" else result.detail
+
+    async def aclose(self) -> None:
+        tasks, self._connections = self._connections.values(), {}
+        for connection in await asyncio.gather(*tasks, return_exceptions=True):
+            if not isinstance(connection, BaseException):
+                await connection.aclose()
+
+    async def _connection(self, model: str) -> "Connection":
+        if model not in self._models:
+            raise BadSetting(f"{model} is not one of the operator's models: add it to LAPGATE_MODELS.")
+        if model not in self._connections:
+            self._connections[model] = asyncio.create_task(self._connect(find_endpoint(model, self._env)))
+        # One seat's cancellation must not end what other seats are waiting for.
+        return await asyncio.shield(self._connections[model])
+
+    async def _connect(self, endpoint: Endpoint) -> "Connection":
+        async with self._importing:  # Threads that import the same packages at once can see them half made.
+            return await asyncio.to_thread(_import_and_connect, endpoint)
+
+
+def _import_and_connect(endpoint: Endpoint) -> "Connection":
+    import_module("bot.seats.models.sitting")
+    from bot.seats.models.connection import Connection
+
+    return Connection(endpoint)
+
+
+class _NoFiles:
+    async def read(self, path: str) -> bytes | None:
+        return None
+
+    async def list(self, path: str) -> list[str] | None:
+        return None
