@@ -31,7 +31,7 @@ class PolicyError(Exception):
 
 
 class BadValue(ValueError):
-    """Raised by a validator that knows the fix; the loader adds the line of the value, or of `at` within it."""
+    """Raised by a validator that knows the fix. The loader adds the line of the value, or of `at` in it."""
 
     def __init__(self, message: str, fix: str, at: Location = ()) -> None:
         super().__init__(f"{message} {fix}")
