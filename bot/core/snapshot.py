@@ -151,6 +151,8 @@ class Pull:
     base: str
     base_ref: str
     changed_files: int = 0
+    changed_lines: int = 0
+    """Additions plus deletions."""
     fork: bool = False
     draft: bool = False
     review_requested: bool = False

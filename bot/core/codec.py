@@ -1,0 +1,38 @@
+"""Events as the ledger table stores them: a kind and a JSON payload."""
+
+import json
+from functools import cache
+from typing import get_args
+
+from pydantic import TypeAdapter
+from pydantic.alias_generators import to_snake
+
+from bot.core.events import Event, PlanPinned
+from bot.core.plan import FORM
+
+_KINDS: dict[str, type[Event]] = {to_snake(event.__name__): event for event in get_args(Event)}
+
+
+class StoredGraphMismatch(Exception):
+    def __init__(self, what: str) -> None:
+        super().__init__(
+            f"STORED_GRAPH_MISMATCH: a newer release of Lapgate wrote {what}; upgrade to continue"
+        )
+
+
+@cache
+def _adapter(kind: str) -> TypeAdapter[Event]:
+    return TypeAdapter(_KINDS[kind])
+
+
+def encode(event: Event) -> tuple[str, str]:
+    kind = to_snake(type(event).__name__)
+    return kind, _adapter(kind).dump_json(event, by_alias=True).decode()
+
+
+def decode(kind: str, payload: str) -> Event:
+    if kind not in _KINDS:
+        raise StoredGraphMismatch(f"an entry of kind {kind!r}")
+    if _KINDS[kind] is PlanPinned and (form := json.loads(payload)["plan"]["form"]) > FORM:
+        raise StoredGraphMismatch(f"a plan of form {form}")
+    return _adapter(kind).validate_json(payload)

@@ -1,0 +1,362 @@
+"""The closed set of things that a ledger records. A class's name, in snake case, is its stored `kind`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal
+
+from bot.core.answers import Reply, Usage
+from bot.core.evidence import Inputs
+from bot.core.facts import BrokenPolicy, Facts
+from bot.core.findings import Finding, FindingStatus, Place
+from bot.core.laps import Lap, Verdict
+from bot.core.notices import Escalation, Handoff, Ruling
+from bot.core.opinions import Approval, Attempt, Opinion, Setback
+from bot.core.plan import Plan, Radius
+from bot.core.revisions import Head, Revision
+from bot.core.signals import Scan, Signals
+from bot.core.stages import Stage
+from bot.core.waits import Wait
+
+StageCause = Literal[
+    "tracked",
+    "released",
+    "label",
+    "command",
+    "revision",
+    "draft",
+    "cleared",  # what had kept it with the author has ended
+    "handed_off",
+    "escalated",
+    "followed",  # an issue, after its pull request
+    "merged",
+]
+
+# What was seen on GitHub
+
+
+@dataclass(frozen=True, slots=True)
+class Described:
+    facts: Facts
+
+
+@dataclass(frozen=True, slots=True)
+class Noted:
+    """These acts on GitHub have been dealt with, and never will be again."""
+
+    keys: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class PlanPinned:
+    """Starts a run."""
+
+    plan: Plan
+
+
+@dataclass(frozen=True, slots=True)
+class PolicyChecked:
+    broken: BrokenPolicy | None
+
+
+@dataclass(frozen=True, slots=True)
+class Inherited:
+    """From the closed pull request that this one replaces."""
+
+    number: int
+    laps: tuple[Lap, ...]
+    findings: tuple[Finding, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class RevisionSeen:
+    revision: Revision
+
+
+@dataclass(frozen=True, slots=True)
+class HeadSeen:
+    head: Head
+    pushers: tuple[str, ...] = ()
+    """Who changed the diff."""
+
+
+@dataclass(frozen=True, slots=True)
+class SignalsSeen:
+    signals: Signals
+
+
+@dataclass(frozen=True, slots=True)
+class ScanRead:
+    scan: Scan
+
+
+@dataclass(frozen=True, slots=True)
+class Ejected:
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Claimed:
+    on: bool
+    by: str
+
+
+@dataclass(frozen=True, slots=True)
+class Sponsored:
+    by: str
+
+
+@dataclass(frozen=True, slots=True)
+class Fought:
+    """A label move that was not allowed."""
+
+    by: str
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
+class Replied:
+    reply: Reply
+
+
+@dataclass(frozen=True, slots=True)
+class Ruled:
+    ruling: Ruling
+
+
+@dataclass(frozen=True, slots=True)
+class Approved:
+    approval: Approval
+
+
+@dataclass(frozen=True, slots=True)
+class PullFollowed:
+    """The stage of an open pull request that closes this issue; None once it no longer will."""
+
+    number: int
+    stage: Stage | None
+
+
+# Seats and findings
+
+
+@dataclass(frozen=True, slots=True)
+class SeatSeated:
+    seat: str
+    inputs: Inputs
+
+
+@dataclass(frozen=True, slots=True)
+class SeatDispatched:
+    seat: str
+    attempt: Attempt
+
+
+@dataclass(frozen=True, slots=True)
+class SeatCompleted:
+    seat: str
+    attempt: int
+    usage: Usage = Usage()
+
+
+@dataclass(frozen=True, slots=True)
+class SeatFailed:
+    seat: str
+    attempt: int | None
+    setback: Setback
+    usage: Usage = Usage()
+
+
+@dataclass(frozen=True, slots=True)
+class SeatCancelled:
+    seat: str
+    attempt: int
+    by_push: bool
+
+
+@dataclass(frozen=True, slots=True)
+class SeatPaused:
+    seat: str
+    resume_at: datetime | None
+
+
+@dataclass(frozen=True, slots=True)
+class SeatResumed:
+    seat: str
+
+
+@dataclass(frozen=True, slots=True)
+class SeatSkipped:
+    seat: str
+
+
+@dataclass(frozen=True, slots=True)
+class SeatsReset:
+    """These seats' verdicts on their present inputs are set aside, so that they run again."""
+
+    seats: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class ResultDropped:
+    """An answer came for an attempt that had ended. Only its cost counts."""
+
+    attempt: int
+    usage: Usage
+
+
+@dataclass(frozen=True, slots=True)
+class Opined:
+    opinion: Opinion
+
+
+@dataclass(frozen=True, slots=True)
+class FindingsMoved:
+    places: Mapping[str, Place]
+
+
+@dataclass(frozen=True, slots=True)
+class FindingsLapsed:
+    """The file changed under findings that these seats will not, or need not, look at again."""
+
+    findings: tuple[str, ...]
+    seat: str
+
+
+@dataclass(frozen=True, slots=True)
+class FindingsClosed:
+    findings: tuple[str, ...]
+    status: FindingStatus
+    by: str | None = None
+    why: str = ""
+
+
+# What the gate decided
+
+
+@dataclass(frozen=True, slots=True)
+class StageEntered:
+    stage: Stage | None
+    cause: StageCause
+    by: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class StageJudged:
+    """An issue left this stage, forwards or backwards."""
+
+    stage: Stage
+    verdict: Verdict
+    by: str
+
+
+@dataclass(frozen=True, slots=True)
+class BlastRadiusSet:
+    radius: Radius
+    path: str | None = None
+    """The file that makes it high."""
+
+
+@dataclass(frozen=True, slots=True)
+class LapJudged:
+    """Adds a lap, or replaces the newest if it has the same number."""
+
+    lap: Lap
+
+
+@dataclass(frozen=True, slots=True)
+class LapWithdrawn:
+    number: int
+
+
+@dataclass(frozen=True, slots=True)
+class BudgetRefilled:
+    by: str
+
+
+@dataclass(frozen=True, slots=True)
+class Waiting:
+    wait: Wait
+
+
+@dataclass(frozen=True, slots=True)
+class Converged:
+    converged: bool
+
+
+@dataclass(frozen=True, slots=True)
+class HandedOff:
+    handoff: Handoff
+
+
+@dataclass(frozen=True, slots=True)
+class Escalated:
+    escalation: Escalation
+
+
+@dataclass(frozen=True, slots=True)
+class EscalationEnded:
+    how: Literal["answered", "closed"]
+    by: str | None = None
+
+
+# What was written
+
+
+@dataclass(frozen=True, slots=True)
+class EscalationFiled:
+    issue: int
+
+
+@dataclass(frozen=True, slots=True)
+class Delivered:
+    """A write that is made only once has been made."""
+
+    key: str
+
+
+@dataclass(frozen=True, slots=True)
+class MergeRefused:
+    head: str
+    message: str
+
+
+ObservedEvent = (
+    Described
+    | Noted
+    | PlanPinned
+    | PolicyChecked
+    | Inherited
+    | RevisionSeen
+    | HeadSeen
+    | SignalsSeen
+    | ScanRead
+    | Ejected
+)
+PeopleEvent = Claimed | Sponsored | Fought | Replied | Ruled | Approved | PullFollowed
+SeatEvent = (
+    SeatSeated
+    | SeatDispatched
+    | SeatCompleted
+    | SeatFailed
+    | SeatCancelled
+    | SeatPaused
+    | SeatResumed
+    | SeatSkipped
+    | SeatsReset
+    | ResultDropped
+)
+FindingEvent = Opined | FindingsMoved | FindingsLapsed | FindingsClosed
+GateEvent = (
+    StageEntered
+    | StageJudged
+    | BlastRadiusSet
+    | LapJudged
+    | LapWithdrawn
+    | BudgetRefilled
+    | Waiting
+    | Converged
+)
+NoticeEvent = HandedOff | Escalated | EscalationEnded | EscalationFiled | Delivered | MergeRefused
+
+Event = ObservedEvent | PeopleEvent | SeatEvent | FindingEvent | GateEvent | NoticeEvent

@@ -1,0 +1,75 @@
+"""Folds opinions into findings. A finding is open while any seat upholds it."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import assert_never
+
+from bot.core import events as e
+from bot.core.findings import Finding, rank
+from bot.core.ledger import ConvergenceLedger
+from bot.core.opinions import Opinion, Raised, is_person_seat
+
+LAPSED = "its file changed"
+
+
+def after_finding_event(state: ConvergenceLedger, event: e.FindingEvent) -> ConvergenceLedger:
+    known, revision = state.findings, state.revision.id
+    match event:
+        case e.Opined(opinion):
+            return _opined(state, opinion)
+        case e.FindingsMoved(places):
+            return _with(state, (replace(known[id_], place=place) for id_, place in places.items()))
+        case e.FindingsLapsed(ids, seat):
+            return _with(state, (_let_go(known[id_], seat, revision, LAPSED) for id_ in ids))
+        case e.FindingsClosed(ids, status, by, why):
+            note = ": ".join(part for part in (by, why) if part)
+            closed = (
+                replace(known[id_], status=status, held_by={}, revision=revision, note=note) for id_ in ids
+            )
+            return _with(state, closed)
+        case _:
+            assert_never(event)
+
+
+def _with(state: ConvergenceLedger, findings: Iterable[Finding]) -> ConvergenceLedger:
+    return replace(state, findings={**state.findings, **{finding.id: finding for finding in findings}})
+
+
+def _opined(state: ConvergenceLedger, opinion: Opinion) -> ConvergenceLedger:
+    seat = opinion.seat
+    if opinion.finished:
+        held = (finding for finding in state.findings.values() if seat in finding.held_by)
+        state = _with(state, (_let_go(finding, seat, state.revision.id) for finding in held))
+    state = _with(
+        state, (_upheld(state.findings.get(raised.finding), raised, opinion) for raised in opinion.raised)
+    )
+    past = state.past_opinions
+    if not is_person_seat(seat):
+        past = (*(old for old in past if old.seat != seat or old.inputs != opinion.inputs), opinion)
+    return replace(state, opinions={**state.opinions, seat: opinion}, past_opinions=past)
+
+
+def _let_go(finding: Finding, seat: str, revision: str, note: str = "") -> Finding:
+    held_by = {other: severity for other, severity in finding.held_by.items() if other != seat}
+    if held_by:
+        return replace(finding, held_by=held_by, severity=max(held_by.values(), key=rank))
+    return replace(finding, held_by={}, status="fixed", revision=revision, note=note)
+
+
+def _upheld(finding: Finding | None, raised: Raised, opinion: Opinion) -> Finding:
+    remark, seat = raised.remark, opinion.seat
+    finding = finding or Finding(raised.finding, remark.text)
+    seats = finding.seats if seat in finding.seats else (*finding.seats, seat)
+    if finding.status == "waived":
+        return replace(finding, seats=seats)
+    held_by = {**finding.held_by, seat: remark.severity}
+    return Finding(
+        id=finding.id,
+        text=remark.text,
+        severity=max(held_by.values(), key=rank),
+        place=remark.place if remark.place.path else finding.place,
+        url=remark.url or finding.url,
+        seats=seats,
+        held_by=held_by,
+        revision=opinion.revision,
+    )

@@ -1,0 +1,110 @@
+"""Folds what was seen on GitHub."""
+
+from dataclasses import replace
+from datetime import datetime, timedelta
+from typing import assert_never
+
+from bot.core import events as e
+from bot.core.ledger import ConvergenceLedger
+from bot.core.plan import Plan, Seat
+from bot.core.signals import Signals
+
+FIGHT_WINDOW = timedelta(hours=1)
+REPLIES_KEPT = 50
+
+
+def after_observed_event(state: ConvergenceLedger, event: e.ObservedEvent) -> ConvergenceLedger:
+    match event:
+        case e.Described(facts):
+            return replace(state, facts=facts)
+        case e.Noted(keys):
+            return replace(state, seen=state.seen.union(keys))
+        case e.PlanPinned(plan):
+            return _new_run(state, plan)
+        case e.PolicyChecked(broken):
+            return replace(state, broken=broken)
+        case e.Inherited(_, laps, findings):
+            return replace(state, history=laps, findings={finding.id: finding for finding in findings})
+        case e.RevisionSeen(revision):
+            return replace(state, revisions={**state.revisions, revision.id: revision})
+        case e.HeadSeen():
+            return _new_head(state, event)
+        case e.SignalsSeen(signals):
+            return replace(state, signals=signals)
+        case e.ScanRead(scan):
+            return replace(state, signals=replace(state.signals, scan=scan))
+        case e.Ejected(reason):
+            return replace(state, ejected=reason)
+        case _:
+            assert_never(event)
+
+
+def after_people_event(state: ConvergenceLedger, event: e.PeopleEvent, at: datetime) -> ConvergenceLedger:
+    match event:
+        case e.Claimed(on):
+            return replace(state, claimed_at=at if on else None)
+        case e.Sponsored():
+            return replace(state, sponsored=True)
+        case e.Fought(by):
+            recent = (fight for fight in state.fights if at - fight[1] < FIGHT_WINDOW)
+            return replace(state, fights=(*recent, (by, at)))
+        case e.Replied(reply):
+            return replace(state, replies=(*state.replies, reply)[-REPLIES_KEPT:])
+        case e.Ruled(ruling):
+            return replace(state, rulings=(*state.rulings, ruling))
+        case e.Approved(approval):
+            return replace(state, approvals={**state.approvals, approval.revision: approval})
+        case e.PullFollowed(number, stage):
+            others = {pull: theirs for pull, theirs in state.pulls.items() if pull != number}
+            return replace(state, pulls={**others, number: stage} if stage else others)
+        case _:
+            assert_never(event)
+
+
+def _new_run(state: ConvergenceLedger, plan: Plan) -> ConvergenceLedger:
+    """The budget is not refilled, and verdicts stay for the seats that are still the same reviewer."""
+    changed = {seat.id for seat in state.plan.seats if _reviewer(seat) != _reviewer(plan.seat(seat.id))}
+    return replace(
+        state,
+        plan=plan,
+        blast_radius=None,
+        opinions={seat: opinion for seat, opinion in state.opinions.items() if seat not in changed},
+        past_opinions=tuple(opinion for opinion in state.past_opinions if opinion.seat not in changed),
+        sittings={seat: sitting for seat, sitting in state.sittings.items() if seat not in changed},
+    )
+
+
+def _reviewer(seat: Seat | None) -> tuple[object, ...] | None:
+    return seat and (
+        seat.kind,
+        seat.model,
+        seat.lens,
+        seat.instructions,
+        seat.bot,
+        seat.provider,
+        seat.family,
+    )
+
+
+def _new_head(state: ConvergenceLedger, event: e.HeadSeen) -> ConvergenceLedger:
+    """Checks must pass again on every head; only a new revision restarts the other waits."""
+    same_revision = event.head.revision == state.revision.id
+    state = replace(
+        state,
+        heads=(*state.heads, event.head),
+        contributors=state.contributors.union(event.pushers),
+        signals=Signals(conflict=same_revision and state.signals.conflict),
+        ejected=None,
+        converged=False,
+        wait=None,
+        waited={on: since for on, since in state.waited.items() if same_revision and on != "checks"},
+    )
+    if same_revision:
+        return state
+    return replace(
+        state,
+        visit=state.visit + 1,
+        visit_at=event.head.at,
+        blast_radius=None,
+        budget=replace(state.budget, excused=frozenset()),
+    )

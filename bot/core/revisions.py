@@ -1,0 +1,44 @@
+"""Revisions and head commits, as the ledger records them."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from bot.core.evidence import Inputs
+from bot.core.policy.errors import Problem
+from bot.core.snapshot import POLICY_PATHS
+
+
+@dataclass(frozen=True, slots=True)
+class Revision:
+    """The content of a diff against a named base: the same through rebases and empty commits."""
+
+    id: str
+    inputs: Inputs
+    renamed_from: tuple[str, ...] = ()
+    lines: int = 0
+    """Changed lines, not counting docs and lock files."""
+    complete: bool = True
+    spec: str = ""
+    """The description and linked issues when it was first seen."""
+    policy_problems: tuple[Problem, ...] = ()
+    """What is wrong with the policy that it proposes."""
+
+    @property
+    def paths(self) -> tuple[str, ...]:
+        return (*self.inputs, *self.renamed_from)
+
+    @property
+    def changes_policy(self) -> bool:
+        return any(path in self.inputs or path in self.renamed_from for path in POLICY_PATHS)
+
+
+@dataclass(frozen=True, slots=True)
+class Head:
+    """A sighting of the pull request's head commit: the workspace fingerprint."""
+
+    sha: str
+    base_ref: str
+    revision: str
+    at: datetime
+    size: tuple[int, int] = (0, 0)
+    """GitHub's count of files and lines. It betrays a diff that a rewritten base changed under one head."""
