@@ -60,7 +60,8 @@ class PressButton:
 
 @dataclass(frozen=True, slots=True)
 class SweepSoon:
-    pass
+    branch: str | None = None
+    """The branch that moved. An open pull request's own needs no sweep: it has deliveries of its own."""
 
 
 RepoEffect = MarkSubject | MarkIfKnown | MarkHead | MarkOpen | NotePush | NoteCheck | PressButton | SweepSoon

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import cache
 from typing import assert_never
 
@@ -11,10 +11,8 @@ from sqlalchemy import ColumnElement, Connection, Executable, select, union_all
 from bot.core.snapshot import Repo
 from bot.store import effects, marks, repos, schedule
 from bot.store.database import upsert
+from bot.store.effects import Effect
 from bot.store.tables import check_runs, deliveries, pushes, repositories, subjects
-
-_SOON = timedelta(seconds=30)
-"""GitHub takes a moment to find new conflicts, and a burst of pushes shares one sweep."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +22,7 @@ class Delivery:
     at: datetime
     action: str | None = None
     repo: Repo | None = None
-    effects: tuple[effects.Effect, ...] = ()
+    effects: tuple[Effect, ...] = ()
 
 
 def record(db: Connection, group: Sequence[Delivery]) -> list[bool]:
@@ -89,8 +87,9 @@ def _apply(db: Connection, repo: Repo, effect: effects.RepoEffect, now: datetime
             db.execute(_note_check(db.dialect.name), asdict(effect) | {"repo_id": repo.id, "at": now})
         case effects.PressButton(head, letter):
             marks.post(db, _open_at(repo, head), letter, now)
-        case effects.SweepSoon():
-            repos.hasten_sweep(db, repo.id, now + _SOON)
+        case effects.SweepSoon(branch):
+            if branch is None or not _is_open_head(db, repo, branch):
+                repos.hasten_sweep(db, repo.id, now)
         case _:
             assert_never(effect)
 
@@ -109,3 +108,8 @@ def _open_at(repo: Repo, head: str, numbers: Sequence[int] = ()) -> ColumnElemen
     ways = (found.c.head == head, found.c.announced_head == head, found.c.number.in_(numbers))
     ids = union_all(*(select(found.c.id).where(found.c.repo_id == repo.id, way) for way in ways))
     return marks.IS_OPEN & subjects.c.id.in_(ids)
+
+
+def _is_open_head(db: Connection, repo: Repo, branch: str) -> bool:
+    query = select(subjects.c.id).where(subjects.c.repo_id == repo.id, subjects.c.head_ref == branch)
+    return db.scalar(query.where(marks.IS_OPEN).limit(1)) is not None

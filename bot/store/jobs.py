@@ -58,3 +58,9 @@ def finish(db: Connection, job_id: int, letter: SeatResult, usd: float, now: dat
 
 def spent_since(db: Connection, moment: datetime) -> float:
     return float(db.scalar(select(func.sum(spend.c.usd)).where(spend.c.at >= moment)) or 0)
+
+
+def queued(db: Connection, job_id: int) -> Job | None:
+    """The job, if it has yet to be run."""
+    job = by_id(db, job_id)
+    return job if job and not job.done and job.token_hash is None else None

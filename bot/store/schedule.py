@@ -164,3 +164,17 @@ def set_chore(db: Connection, name: Chore, due_at: datetime) -> None:
     new = upsert(db.dialect.name, chores).values(name=name, due_at=due_at)
     db.execute(new.on_conflict_do_update(["name"], set_={"due_at": new.excluded.due_at}))
     announce(db)
+
+
+def finish_chore(db: Connection, name: Chore, was_due_at: datetime, next_at: datetime) -> None:
+    """Compare and set: a chore that was asked for again while it ran stays due."""
+    db.execute(
+        update(chores).where(chores.c.name == name, chores.c.due_at == was_due_at).values(due_at=next_at)
+    )
+
+
+def catch_up(db: Connection, now: datetime) -> None:
+    """After a start, look at once for whatever happened while no server was listening."""
+    set_chore(db, "discover", now)
+    set_chore(db, "prune", now)
+    db.execute(update(repositories).where(repositories.c.sweep_at > now).values(sweep_at=now))

@@ -14,6 +14,7 @@ from bot.store.codec import load_diff
 from bot.store.database import Database, parse_url
 from bot.store.group_commit import GroupCommit
 from bot.store.migrate import migrate
+from bot.store.overview import Overview, overview
 from bot.store.records import Case, Changes, Job, LedgerRow, Push, Subject
 from bot.store.sqlite import SQLite, sole_server
 
@@ -87,6 +88,9 @@ class Store:
 
     async def spent_since(self, moment: datetime) -> float:
         return await self.database.read(jobs.spent_since, moment)
+
+    async def overview(self, now: datetime) -> Overview:
+        return await self.database.read(overview, now)
 
     async def is_paused(self, repo_id: int) -> bool:
         return await self.database.read(pauses.is_paused, repo_id)

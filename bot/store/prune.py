@@ -1,0 +1,33 @@
+"""Forgetting what is no longer of use. The ledger is never among it."""
+
+from datetime import datetime, timedelta
+
+from sqlalchemy import Connection, delete, select, tuple_
+
+from bot.store.tables import check_runs, deliveries, diffs, pushes, seat_jobs, spend, subjects
+
+KEEP_DELIVERIES = timedelta(days=8)
+"""GitHub Enterprise Server redelivers for seven."""
+KEEP_CLOSED = timedelta(days=30)
+
+_AT_ONCE = 5000
+
+
+def prune(db: Connection, now: datetime) -> bool:
+    """Delete a bounded number of rows, so that intake never waits long. True if there may be more."""
+    long_closed = subjects.c.closed_at < now - KEEP_CLOSED
+    expired = {
+        deliveries: deliveries.c.at < now - KEEP_DELIVERIES,
+        check_runs: check_runs.c.at < now - KEEP_DELIVERIES,
+        seat_jobs: seat_jobs.c.closed_at < now - KEEP_CLOSED,
+        spend: spend.c.at < now - KEEP_CLOSED,
+        diffs: diffs.c.subject_id.in_(select(subjects.c.id).where(long_closed)),
+        pushes: tuple_(pushes.c.repo_id, pushes.c.number).in_(
+            select(subjects.c.repo_id, subjects.c.number).where(long_closed)
+        ),
+    }
+    deleted = []
+    for table, is_expired in expired.items():
+        some = select(*table.primary_key).where(is_expired).limit(_AT_ONCE).correlate(None)
+        deleted.append(db.execute(delete(table).where(tuple_(*table.primary_key).in_(some))).rowcount)
+    return _AT_ONCE in deleted

@@ -1,0 +1,64 @@
+"""Comparing what a sweep sees with what the last one saw."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
+
+from bot.core.snapshot import Repo
+from bot.store import marks
+from bot.store.tables import repositories, sightings, subjects
+
+_POLICY = select(repositories.c.policy).where(repositories.c.id == bindparam("repo"))
+_LAST_SEEN = select(sightings.c.number, sightings.c.fingerprint).where(
+    sightings.c.repo_id == bindparam("repo")
+)
+_THOUGHT_OPEN = select(subjects.c.number).where(
+    subjects.c.repo_id == bindparam("repo"), marks.IS_OPEN, ~subjects.c.missed
+)
+_FORGET = delete(sightings).where(
+    sightings.c.repo_id == bindparam("repo"), sightings.c.number == bindparam("n")
+)
+_MISS = (
+    update(subjects)
+    .where(subjects.c.repo_id == bindparam("repo"), subjects.c.number == bindparam("n"))
+    .values(missed=True)
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Sweep:
+    repo: Repo
+    policy: str
+    fingerprints: Mapping[int, str]
+    """Of every open issue and pull request, by number."""
+    wanted: Collection[int]
+    """Those that should be subjects if they are not yet."""
+
+
+def record(db: Connection, sweep: Sweep, now: datetime, next_at: datetime) -> None:
+    """Mark what is new, changed or no longer open, and everything if the policy has changed."""
+    repo_id, seen = sweep.repo.id, sweep.fingerprints
+    key = {"repo": repo_id}
+    policy_changed = db.scalar(_POLICY, key) != sweep.policy
+    this_repo = update(repositories).where(repositories.c.id == repo_id)
+    db.execute(this_repo.values(name=sweep.repo.name, policy=sweep.policy, sweep_at=next_at))
+    if policy_changed:
+        marks.mark(db, marks.IS_OPEN & (subjects.c.repo_id == repo_id), now)
+
+    before = {number: fingerprint for number, fingerprint in db.execute(_LAST_SEEN, key)}  # noqa: C416
+    changed = [number for number in seen if seen[number] != before.get(number)]
+    stale = [number for number in before if before[number] != seen.get(number)]
+    missing = [number for number in db.scalars(_THOUGHT_OPEN, key) if number not in seen]
+
+    marks.mark_numbers(db, repo_id, sorted({*changed, *stale, *missing}), now)
+    marks.mark_or_create(db, {(repo_id, number): None for number in changed if number in sweep.wanted}, now)
+    if missing:
+        db.execute(_MISS, [key | {"n": number} for number in missing])
+    if stale:
+        db.execute(_FORGET, [key | {"n": number} for number in stale])
+    if changed:
+        db.execute(
+            insert(sightings), [{"repo_id": repo_id, "number": n, "fingerprint": seen[n]} for n in changed]
+        )
