@@ -95,13 +95,14 @@ class BotFormat(BaseModel):
     signature: _Patterns = ()
     """For an account that also writes code: only a review or comment with one of these can be a pass."""
     ignore: _Patterns = ()
-    """A message or inline comment that is chatter, and says nothing of a review."""
+    """Marks chatter, such as a reply: it is never a pass or a finding."""
     unavailable: _Patterns = ()
     """It could not or would not review."""
     running: _Patterns = ()
     """It is reviewing now."""
     findings: _Patterns = ()
-    """It has reviewed and has findings. Groups named `count` add up to how many must be read for a pass."""
+    """It has reviewed and has findings. Groups named `count` add up to how many must be read for a pass,
+    and groups named `grave` to how many of those are major or critical."""
     clean: _Patterns = ()
     """It has reviewed and found nothing."""
     partial: _Patterns = ()
@@ -127,12 +128,14 @@ class BotFormat(BaseModel):
     skip: _Patterns = ()
     """Parts of a body that are not read at all, such as findings that it reports as resolved."""
     sections: _Patterns = ()
-    """Parts of a body that list findings; a mark in the group `title` is their default severity.
-    Default: the whole body."""
+    """Parts of a body that list findings. A mark in the group `heading` is their default severity, and
+    the rest is one finding if it has no entries. Default: the entries of the whole body."""
+    recaps: _Patterns = ()
+    """Sections that repeat its findings: read only where nothing else holds any."""
     files: _Patterns = ()
     """A heading in a section whose group `path` is the file of the findings below it."""
     entries: _Patterns = ()
-    """The start of a finding in a section, with groups `path` and `line` where it gives them."""
+    """The start of a finding in a section, with groups `path`, `line` and `title` where it gives them."""
     strip: _Patterns = ()
     """Boilerplate to take out of a finding's text."""
 

@@ -1,0 +1,167 @@
+"""Turns what review bots have written on a pull request into messages that the core can weigh."""
+
+import time
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+from bot.core.actors import Actor
+from bot.core.answers import BotMessage, BotOutcome
+from bot.core.bot_format import BotFormat
+from bot.core.evidence import digest
+from bot.core.findings import Place, Remark, Severity, rank
+from bot.core.signals import Check
+from bot.core.snapshot import Comment, Pull, Reaction, Review, Snapshot
+from bot.seats.bots.items import Item
+from bot.seats.bots.texts import UNREADABLE, Reading, read_body, read_inline
+
+SECONDS_PER_BOT = 2.0
+"""Past this, the rest of a bot's texts wait for the next pass, which finds the first ones cached."""
+
+_SAME_MOMENT = timedelta(minutes=1)
+_NEVER = datetime.min.replace(tzinfo=UTC)
+
+
+def read_bots(
+    snapshot: Snapshot, formats: Mapping[str, BotFormat], listed: Collection[str] = ()
+) -> list[BotMessage]:
+    """Every review bot's messages, oldest first. `listed` names the formats that the policy gives a seat."""
+    if snapshot.pull is None:
+        return []
+    messages = [
+        message
+        for name, bot in formats.items()
+        for message in _Reader(name, bot, name in listed).read(snapshot.pull, snapshot.comments)
+    ]
+    return sorted(messages, key=lambda message: message.at)
+
+
+class _Reader:
+    """Reads one bot's part of one snapshot."""
+
+    def __init__(self, name: str, bot: BotFormat, is_listed: bool) -> None:
+        self._name, self._bot, self._is_listed = name, bot, is_listed
+        self._deadline = time.process_time() + SECONDS_PER_BOT
+
+    def read(self, pull: Pull, comments: Sequence[Comment]) -> list[BotMessage]:
+        reviews = [said for review in pull.reviews if self._is_by(review.by) for said in self._review(review)]
+        notes = [said for comment in comments if self._is_by(comment.by) for said in self._comment(comment)]
+        messages = reviews + notes
+        for check in pull.signals.checks:
+            if self._bot.owns(check):
+                messages += self._check(check, pull, messages)
+        reactions = [reaction for reaction in pull.reactions if self._is_by(reaction.by)]
+        return [
+            *(replace(message, key=f"{message.key}:{_meaning(message)}") for message in messages),
+            *(said for reaction in reactions for said in self._reaction(reaction, notes)),
+        ]
+
+    def _is_by(self, actor: Actor) -> bool:
+        return actor.bot and actor.login in self._bot.logins
+
+    def _read(self, reader: Callable[[BotFormat, str], Reading], text: str) -> Reading:
+        return reader(self._bot, text) if time.process_time() < self._deadline else UNREADABLE
+
+    def _remarks(self, items: Iterable[Item], url: str | None) -> list[Remark]:
+        unmarked: Severity = "major" if self._is_listed else "minor"
+        return [Remark(item.text, item.severity or unmarked, item.place, url or None) for item in items]
+
+    def _review(self, review: Review) -> Iterator[BotMessage]:
+        inline = [comment for comment in review.comments if comment.reply_to is None]
+        if not inline and not review.body.strip():
+            return
+        body = self._read(read_body, review.body)
+        linked, remarks = dict(body.linked), []
+        for comment in inline:
+            said, place = self._read(read_inline, comment.body), Place(comment.path, comment.line)
+            items = (Item(item.text, linked.get(comment.id, item.severity), place) for item in said.items)
+            remarks += self._remarks(items, comment.url)
+            body = replace(body, signed=body.signed or said.signed, partial=body.partial or said.partial)
+        if body.outcome == "clean" and review.state in ("changes_requested", "dismissed"):
+            body = replace(body, outcome="unknown")
+        # A review's commit can move to a newer head; the one that a comment was written for cannot.
+        written_for = next((comment.commit for comment in inline if comment.commit), None)
+        body = replace(body, commit=body.commit or written_for or review.commit)
+        yield from self._message(f"review:{review.id}", review.by.login, review.at, review.url, body, remarks)
+
+    def _comment(self, comment: Comment) -> Iterator[BotMessage]:
+        is_own = comment.edited_at is None or comment.edited_by in self._bot.logins
+        body = self._read(read_body, comment.body) if is_own else Reading()
+        at = comment.edited_at or comment.at
+        yield from self._message(f"comment:{comment.id}", comment.by.login, at, comment.url, body, [])
+
+    def _message(
+        self, source: str, login: str, at: datetime, url: str, body: Reading, inline: Sequence[Remark]
+    ) -> Iterator[BotMessage]:
+        if not (body.signed or self._is_listed or not self._bot.signature):
+            return
+        remarks = [*inline, *self._remarks(body.items, url)] or self._remarks(body.recap, url)
+        outcome, partial = body.outcome, body.partial
+        if remarks:
+            unfinished = outcome in ("running", "unavailable")
+            outcome, partial = "findings", partial or unfinished or not body.signed or _lacks(body, remarks)
+        elif outcome == "clean" and not body.signed:
+            outcome = "unknown"
+        key = f"{self._name}:{source}"
+        yield BotMessage(key, self._name, login, outcome, at, body.commit, tuple(remarks), partial)
+
+    def _check(self, check: Check, pull: Pull, others: Sequence[BotMessage]) -> list[BotMessage]:
+        """A check sums up the review posted beside it, so it brings only the findings that are not there."""
+        body = Reading("running") if check.result == "pending" else self._read(read_body, check.output)
+        if not self._bot.is_author_of(check):
+            # Anyone who can push can set a commit status: it may make us wait, and no more.
+            body = Reading(body.outcome if body.outcome in ("running", "unavailable") else "unknown")
+        elif body.outcome == "clean" and check.result not in ("success", "neutral"):
+            body = Reading()
+        posted = [
+            remark
+            for other in others
+            if other.commit and pull.head.startswith(other.commit)
+            for remark in other.remarks
+        ]
+        places = {remark.place for remark in posted}
+        remarks = self._remarks((item for item in body.items if item.place not in places), check.url)
+        read = posted + remarks
+        # With nothing read yet there is no pass to hold back.
+        partial = body.partial or (bool(read) and _lacks(body, read))
+        key = f"{self._name}:check:{check.name}:{check.at.isoformat() if check.at else ''}"
+        at = check.at or (pull.commits[-1].at if pull.commits else _NEVER)
+        login = self._bot.logins[0]
+        return [BotMessage(key, self._name, login, body.outcome, at, pull.head, tuple(remarks), partial)]
+
+    def _reaction(self, reaction: Reaction, notes: Sequence[BotMessage]) -> Iterator[BotMessage]:
+        meanings: dict[str | None, BotOutcome] = {
+            self._bot.clean_reaction: "clean",
+            self._bot.running_reaction: "running",
+        }
+        if outcome := meanings.get(reaction.content):
+            key = f"{self._name}:reaction:{reaction.content}:{reaction.at.isoformat()}"
+            commit = _commit_in_progress(notes, reaction.at) if outcome == "clean" else None
+            yield BotMessage(key, self._name, reaction.by.login, outcome, reaction.at, commit)
+
+
+def _lacks(body: Reading, remarks: Sequence[Remark]) -> bool:
+    """Whether a text announces more findings than could be read."""
+    grave = sum(rank(remark.severity) >= rank("major") for remark in remarks)
+    return len(remarks) < body.count or grave < body.grave
+
+
+def _commit_in_progress(notes: Sequence[BotMessage], at: datetime) -> str | None:
+    """A reaction names no commit, and can land after a push; the bot's progress comment says what it read."""
+    named = [
+        (note.at, note.commit)
+        for note in notes
+        if note.commit
+        and (
+            (note.outcome == "running" and note.at <= at)
+            or (note.outcome == "unknown" and note.at <= at + _SAME_MOMENT)
+        )
+    ]
+    return max(named)[1] if named else None
+
+
+def _meaning(message: BotMessage) -> str:
+    """What an edit has to change to make another message. GitHub can move a review's commit, so not that."""
+    commit = None if ":review:" in message.key else message.commit
+    said = [(remark.place.path, remark.severity, remark.text) for remark in message.remarks]
+    return digest(message.outcome, message.partial, commit, said)[:12]
