@@ -1,0 +1,156 @@
+"""People, bots, organisations, Apps and their installations."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cache, cached_property
+from typing import TYPE_CHECKING, Literal
+
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric import rsa
+
+from bot.sandbox.github import payloads
+from bot.sandbox.github.git import Identity
+
+if TYPE_CHECKING:
+    from bot.sandbox.github.repository import Repository
+    from bot.sandbox.github.world import GitHub
+
+Role = Literal["admin", "maintain", "write", "triage", "read"]
+
+DEFAULT_PERMISSIONS = {
+    **dict.fromkeys(("checks", "issues", "pull_requests"), "write"),
+    **dict.fromkeys(("actions", "contents", "members", "merge_queues", "metadata"), "read"),
+    **dict.fromkeys(("security_events", "statuses"), "read"),
+}
+DEFAULT_EVENTS = frozenset(
+    {
+        *("check_run", "check_suite", "status", "workflow_run", "merge_group", "push", "repository"),
+        *("issues", "issue_comment", "pull_request", "pull_request_review", "pull_request_review_comment"),
+    }
+)
+COPILOT_AGENT = "copilot-swe-agent[bot]"
+COPILOT_REVIEWER = "copilot-pull-request-reviewer[bot]"
+KNOWN_IDS = {COPILOT_AGENT: 198982749, COPILOT_REVIEWER: 175728472, "github-actions[bot]": 41898282}
+KNOWN_APP_IDS = {"github-actions": 15368}
+
+
+@dataclass(eq=False)
+class Account:
+    id: int
+    login: str
+    kind: Literal["User", "Bot", "Organization"]
+    teams: dict[str, list[Account]] = field(default_factory=dict, repr=False)
+
+    @property
+    def node_id(self) -> str:
+        return f"{self.kind[0]}_{self.id}"
+
+    @property
+    def rest_login(self) -> str:
+        return "Copilot" if self.login == COPILOT_AGENT else self.login
+
+    @property
+    def graphql_login(self) -> str:
+        return self.login.removesuffix("[bot]")
+
+    @property
+    def identity(self) -> Identity:
+        return Identity(self.login, f"{self.id}+{self.rest_login}@users.noreply.github.com")
+
+
+def new_key() -> rsa.RSAPrivateKey:
+    return rsa.generate_private_key(public_exponent=65537, key_size=2048)
+
+
+@cache
+def _key_of(app_id: int) -> rsa.RSAPrivateKey:
+    """Making a key is slow, so an App has the same one in every world of a process."""
+    return new_key()
+
+
+@dataclass(eq=False, repr=False)
+class App:
+    id: int
+    slug: str
+    name: str
+    bot: Account
+    owner: Account
+    created_at: datetime
+    permissions: dict[str, str] = field(default_factory=lambda: dict(DEFAULT_PERMISSIONS))
+    events: set[str] = field(default_factory=lambda: set(DEFAULT_EVENTS))
+    webhook_url: str | None = None
+    webhook_secret: str | None = "simulated-webhook-secret"
+    client_secret: str = "simulated-client-secret"
+    callback_urls: list[str] = field(default_factory=list)
+    setup_url: str | None = None
+
+    @property
+    def node_id(self) -> str:
+        return f"A_{self.id}"
+
+    @property
+    def client_id(self) -> str:
+        return f"Iv23li{self.id:014}"
+
+    @cached_property
+    def key(self) -> rsa.RSAPrivateKey:
+        return _key_of(self.id)
+
+    @property
+    def private_key(self) -> str:
+        """The key as the PEM text that GitHub hands out."""
+        return self.key.private_bytes(
+            serialization.Encoding.PEM,
+            serialization.PrivateFormat.TraditionalOpenSSL,
+            serialization.NoEncryption(),
+        ).decode()
+
+
+@dataclass(eq=False, repr=False)
+class Installation:
+    github: GitHub
+    id: int
+    app: App
+    account: Account
+    created_at: datetime
+    permissions: dict[str, str]
+    """The App's own dictionary, until it is replaced to model an owner who has not accepted a change."""
+    repositories: list[Repository] = field(default_factory=list)
+    suspended_at: datetime | None = None
+
+    def add(self, repository: Repository) -> None:
+        self.repositories.append(repository)
+        self._announce_selection("added", repository)
+
+    def drop(self, repository: Repository) -> None:
+        self.repositories.remove(repository)
+        self._announce_selection("removed", repository)
+
+    def suspend(self) -> None:
+        self.suspended_at = self.github.now()
+        self.announce("suspend")
+
+    def unsuspend(self) -> None:
+        self.suspended_at = None
+        self.announce("unsuspend")
+
+    def remove(self) -> None:
+        del self.github.installations[self.id]
+        self.announce("deleted")
+
+    def announce(self, action: str) -> None:
+        repositories = [payloads.repository_name(repository) for repository in self.repositories]
+        self._send("installation", {"action": action, "repositories": repositories})
+
+    def _announce_selection(self, action: str, repository: Repository) -> None:
+        details: payloads.Json = {"repositories_added": [], "repositories_removed": []}
+        details[f"repositories_{action}"] = [payloads.repository_name(repository)]
+        details |= {"action": action, "repository_selection": "selected", "requester": None}
+        self._send("installation_repositories", details)
+
+    def _send(self, event: str, details: payloads.Json) -> None:
+        sender = payloads.user(self.github, self.github.account("admin"))
+        payload = details | {"installation": payloads.installation(self), "sender": sender}
+        self.github.webhooks.queue(self.app, event, payload)

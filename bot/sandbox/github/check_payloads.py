@@ -1,0 +1,108 @@
+"""The JSON that the REST API and webhooks use for checks, workflow runs and statuses."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+from zlib import crc32
+
+from bot.sandbox.github.payloads import Json, api_url, app, commit, node, repository, simple_commit, timestamp
+
+if TYPE_CHECKING:
+    from bot.sandbox.github.checks import CheckRun, CheckSuite, Status
+
+
+def _pulls(suite: CheckSuite) -> list[Json]:
+    repo = {"id": suite.repository.id, "name": suite.repository.name, "url": api_url(suite.repository)}
+    return [
+        {
+            "id": pull.id,
+            "number": pull.number,
+            "url": f"{repo['url']}/pulls/{pull.number}",
+            "head": {"ref": pull.head_branch, "sha": pull.head, "repo": repo},
+            "base": {"ref": pull.base, "sha": pull.base_sha, "repo": repo},
+        }
+        for pull in suite.pulls
+    ]
+
+
+def _progress(it: CheckSuite) -> Json:
+    return node(it) | {
+        "head_sha": it.head_sha,
+        "head_branch": it.branch,
+        "head_commit": simple_commit(it.github.git.commits[it.head_sha]),
+        "status": it.status,
+        "conclusion": it.conclusion,
+        "pull_requests": _pulls(it),
+    }
+
+
+def check_suite(it: CheckSuite) -> Json:
+    url = f"{api_url(it.repository)}/check-suites/{it.id}"
+    return _progress(it) | {"url": url, "app": app(it.github, it.app)}
+
+
+def check_run(it: CheckRun) -> Json:
+    url = f"{api_url(it.repository)}/check-runs/{it.id}"
+    annotations = {"annotations_count": len(it.annotations), "annotations_url": f"{url}/annotations"}
+    return {
+        "id": it.id,
+        "node_id": it.node_id,
+        "name": it.name,
+        "head_sha": it.suite.head_sha,
+        "external_id": it.external_id,
+        "url": url,
+        "html_url": it.url,
+        "details_url": it.details_url,
+        "status": it.status,
+        "conclusion": it.conclusion,
+        "started_at": timestamp(it.started_at),
+        "completed_at": timestamp(it.completed_at),
+        "output": {"title": it.title, "summary": it.summary, "text": it.text, **annotations},
+        "check_suite": {"id": it.suite.id},
+        "app": app(it.github, it.app),
+        "pull_requests": _pulls(it.suite),
+    }
+
+
+def workflow_id(it: CheckSuite) -> int:
+    return crc32(str(it.workflow).encode()) >> 1
+
+
+def workflow_run(it: CheckSuite) -> Json:
+    is_queued = (it.branch or "").startswith("gh-readonly-queue/")
+    return _progress(it) | {
+        "node_id": f"WFR_{it.id}",
+        "name": it.workflow,
+        "display_title": it.workflow,
+        "path": f".github/workflows/{str(it.workflow).lower()}.yml",
+        "event": "merge_group" if is_queued else "pull_request",
+        "workflow_id": workflow_id(it),
+        "check_suite_id": it.id,
+        "run_number": 1,
+        "run_attempt": 1,
+        "run_started_at": timestamp(it.created_at),
+        "url": f"{api_url(it.repository)}/actions/runs/{it.id}",
+        "html_url": f"{it.repository.url}/actions/runs/{it.id}",
+        "repository": repository(it.repository),
+    }
+
+
+def workflow_event(it: CheckSuite, action: str) -> Json:
+    run = workflow_run(it)
+    workflow = {"id": run["workflow_id"], "name": run["name"], "path": run["path"], "state": "active"}
+    return {"action": action, "workflow_run": run, "workflow": workflow}
+
+
+def status(it: Status) -> Json:
+    said = {"context": it.context, "state": it.state, "description": it.description or None}
+    return node(it) | said | {"target_url": it.target_url}
+
+
+def status_event(it: Status) -> Json:
+    repo = it.repository
+    branches = [
+        {"name": name, "commit": {"sha": sha}} for name, sha in repo.branches.items() if sha == it.sha
+    ]
+    json = status(it) | {"sha": it.sha, "name": repo.full_name, "branches": branches}
+    del json["node_id"]
+    return json | {"commit": commit(repo, it.github.git.commits[it.sha])}

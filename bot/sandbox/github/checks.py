@@ -1,0 +1,246 @@
+"""Check runs, their suites, workflow runs and commit statuses."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+from bot.sandbox.github import check_payloads
+from bot.sandbox.github.accounts import Account, App
+from bot.sandbox.github.errors import Refused
+from bot.sandbox.github.nodes import Node
+from bot.sandbox.github.payloads import Json
+from bot.sandbox.github.protection import obstacle
+
+if TYPE_CHECKING:
+    from bot.sandbox.github.pulls import PullRequest
+    from bot.sandbox.github.repository import Repository
+
+ACTIONS = "github-actions"
+UNFINISHED = ("queued", "in_progress", "waiting", "requested", "pending")
+CONCLUSIONS = (  # worst first
+    *("action_required", "startup_failure", "timed_out", "failure", "cancelled", "stale"),
+    *("success", "neutral", "skipped"),
+)
+
+
+@dataclass(eq=False, repr=False)
+class CheckSuite(Node):
+    """One App's runs on a commit. In GitHub Actions each workflow run has a suite of its own."""
+
+    prefix = "CS"
+    app: App
+    head_sha: str
+    workflow: str | None = None
+    branch: str | None = None
+    forced_state: str | None = None
+    """A status or conclusion that stands whatever the runs say."""
+    runs: list[CheckRun] = field(default_factory=list)
+
+    @property
+    def latest_runs(self) -> list[CheckRun]:
+        return list({run.name: run for run in self.runs}.values())
+
+    @property
+    def state(self) -> str:
+        if self.forced_state or not self.runs:
+            return self.forced_state or "queued"
+        conclusions = [run.conclusion for run in self.latest_runs]
+        return "in_progress" if None in conclusions else next(c for c in CONCLUSIONS if c in conclusions)
+
+    @property
+    def status(self) -> str:
+        return self.state if self.state in UNFINISHED else "completed"
+
+    @property
+    def conclusion(self) -> str | None:
+        return None if self.state in UNFINISHED else self.state
+
+    @property
+    def pulls(self) -> list[PullRequest]:
+        """The pull requests that events list, which leaves out those from forks."""
+        return [
+            pull for pull in self.repository.open_pulls if pull.head == self.head_sha and not pull.is_fork
+        ]
+
+    def announce_progress(self, previous_status: str | None) -> None:
+        self.touch()
+        if self.status == previous_status:
+            return
+        if self.status == "completed":
+            self.announce("completed", self.app.bot)
+        if self.workflow:
+            action = self.status if self.status in ("in_progress", "completed") else "requested"
+            self.repository.emit("workflow_run", self.app.bot, check_payloads.workflow_event(self, action))
+
+    def announce(self, action: str, sender: str | Account) -> None:
+        details = {"action": action, "check_suite": check_payloads.check_suite(self)}
+        self.repository.emit("check_suite", sender, details, None if action == "completed" else self.app)
+
+
+@dataclass(eq=False, repr=False)
+class CheckRun(Node):
+    prefix = "CR"
+    suite: CheckSuite
+    name: str
+    status: str = "queued"
+    conclusion: str | None = None
+    title: str | None = None
+    summary: str | None = None
+    text: str | None = None
+    details_url: str | None = None
+    external_id: str = ""
+    started_at: datetime | None = None
+    completed_at: datetime | None = None
+    annotations: list[Json] = field(default_factory=list)
+    actions: list[Json] = field(default_factory=list)
+
+    @property
+    def app(self) -> App:
+        return self.suite.app
+
+    @property
+    def url(self) -> str:
+        return f"{self.repository.url}/runs/{self.id}"
+
+    def advance(self, state: str) -> None:
+        """Take a status or a conclusion. The first call publishes the run."""
+        if state not in UNFINISHED + CONCLUSIONS:
+            raise Refused(422, f"{state!r} is neither a status nor a conclusion of a check run.")
+        is_new, suite_status, before = self not in self.suite.runs, self.suite.status, self.conclusion
+        self.status, self.conclusion = (state, None) if state in UNFINISHED else ("completed", state)
+        self.started_at = self.started_at or self.github.now()
+        if self.conclusion != before:
+            self.completed_at = self.github.now()
+        if self.suite.forced_state != "in_progress":
+            self.suite.forced_state = None
+        if is_new:
+            self.suite.runs.append(self)
+            self._announce("created", self.app.bot)
+        if self.conclusion != before:
+            self._announce("completed", self.app.bot)
+        self.suite.announce_progress(suite_status)
+        self.repository.checks.merge_what_is_ready()
+
+    def press(self, identifier: str, *, by: str = "maintainer") -> None:
+        """Press one of the run's buttons."""
+        if identifier not in (offered := [action["identifier"] for action in self.actions]):
+            raise Refused(422, f"The check has no button {identifier!r}, only {offered}.")
+        self._announce("requested_action", by, self.app, requested_action={"identifier": identifier})
+
+    def rerequest(self, *, by: str = "maintainer") -> None:
+        """Press "Re-run", which resets the suite and leaves the run as it is."""
+        self.suite.forced_state = "queued"
+        self._announce("rerequested", by, self.app)
+
+    def _announce(
+        self, action: str, sender: str | Account, only: App | None = None, **details: object
+    ) -> None:
+        run = check_payloads.check_run(self) | {"check_suite": check_payloads.check_suite(self.suite)}
+        self.repository.emit("check_run", sender, {"action": action, "check_run": run, **details}, only)
+
+
+@dataclass(eq=False, repr=False)
+class Status(Node):
+    prefix = "SC"
+    sha: str
+    context: str
+    state: str
+    description: str
+    creator: Account
+    target_url: str | None
+
+
+class Checks:
+    """All that CI has said about a repository's commits."""
+
+    def __init__(self, repository: Repository) -> None:
+        self._repository = repository
+        self.suites: defaultdict[str, list[CheckSuite]] = defaultdict(list)
+        self.statuses: defaultdict[str, dict[str, Status]] = defaultdict(dict)
+
+    def runs(self, sha: str, *, latest: bool = True) -> list[CheckRun]:
+        runs = (run for suite in self.suites[sha] for run in (suite.latest_runs if latest else suite.runs))
+        return sorted(runs, key=lambda run: run.id)
+
+    def contexts(self, sha: str) -> list[CheckRun | Status]:
+        return [*self.runs(sha), *self.statuses[sha].values()]
+
+    def suite(self, sha: str, app: App, workflow: str | None = None) -> CheckSuite:
+        for suite in self.suites[sha]:
+            if (suite.app, suite.workflow) == (app, workflow):
+                return suite
+        branch = next((name for name, tip in self._repository.branches.items() if tip == sha), None)
+        self.suites[sha].append(CheckSuite(self._repository, app, sha, workflow, branch))
+        return self.suites[sha][-1]
+
+    def request_suites(self, sha: str, branch: str, pusher: Account) -> None:
+        """Every App that may write checks gets a suite on a push, which stays queued until it does."""
+        for installation in self._repository.installations:
+            is_new = all(suite.app is not installation.app for suite in self.suites[sha])
+            if is_new and installation.permissions.get("checks") == "write":
+                suite = self.suite(sha, installation.app)
+                suite.branch = branch
+                suite.announce("requested", pusher)
+
+    def report(
+        self,
+        sha: str,
+        name: str = "test",
+        conclusion: str = "success",
+        details: str = "",
+        *,
+        app: str = ACTIONS,
+        workflow: str = "CI",
+    ) -> CheckRun:
+        """Finish the run of this name that is under way, or else make a new one."""
+        suite = self.suite(sha, self._repository.github.app_named(app), workflow if app == ACTIONS else None)
+        unfinished = (run for run in suite.latest_runs if run.name == name and not run.conclusion)
+        run = next(unfinished, None) or CheckRun(self._repository, suite, name)
+        run.details_url = run.url
+        if details:
+            run.title, run.summary = name, details
+        run.advance("in_progress" if conclusion == "pending" else conclusion)
+        return run
+
+    def set_workflow(self, sha: str, name: str, state: str) -> CheckSuite:
+        if state not in UNFINISHED + CONCLUSIONS:
+            raise Refused(422, f"{state!r} is neither a status nor a conclusion of a workflow run.")
+        suite = self.suite(sha, self._repository.github.app_named(ACTIONS), name)
+        previous_status = suite.status if suite.runs or suite.forced_state else None
+        suite.forced_state = state
+        suite.announce_progress(previous_status)
+        return suite
+
+    def set_status(
+        self,
+        sha: str,
+        context: str,
+        state: str,
+        description: str = "",
+        *,
+        by: str = "ci[bot]",
+        target_url: str | None = None,
+    ) -> Status:
+        if state not in ("pending", "success", "failure", "error"):
+            raise Refused(422, f"{state!r} is not a state of a commit status.")
+        creator = self._repository.github.account(by)
+        status = Status(self._repository, sha, context, state, description, creator, target_url)
+        self.statuses[sha][context] = status
+        self._repository.emit("status", creator, check_payloads.status_event(status))
+        self.merge_what_is_ready()
+        return status
+
+    def merge_what_is_ready(self) -> None:
+        """Let auto-merge and the merge queues act on the checks as they now stand."""
+        for pull in self._repository.open_pulls:
+            if (request := pull.auto_merge) and not obstacle(pull):
+                if pull.base in self._repository.merge_queues:
+                    pull.auto_merge = None
+                    pull.enqueue(by=request.enabled_by)
+                else:
+                    pull.merge(request.method, by=request.enabled_by)
+        for queue in self._repository.merge_queues.values():
+            queue.advance()

@@ -1,0 +1,46 @@
+"""The ways in which GitHub says no."""
+
+from collections.abc import Mapping, Sequence
+
+BODY_LIMIT = 65_536
+
+
+class Refused(Exception):
+    """GitHub refuses: an HTTP error over the API, and an exception in the Python API."""
+
+    def __init__(
+        self,
+        status: int,
+        message: str,
+        *,
+        errors: Sequence[object] = (),
+        headers: Mapping[str, str] | None = None,
+    ) -> None:
+        super().__init__(message, *errors)
+        self.status = status
+        self.message = message
+        self.errors = errors
+        self.headers = dict(headers or {})
+
+    def json(self) -> dict[str, object]:
+        details = {"errors": list(self.errors)} if self.errors else {}
+        return {
+            "message": self.message,
+            **details,
+            "documentation_url": "https://docs.github.com/rest",
+            "status": str(self.status),
+        }
+
+
+def not_found() -> Refused:
+    return Refused(404, "Not Found")
+
+
+def invalid(resource: str, field: str, message: str, code: str = "invalid") -> Refused:
+    error = {"resource": resource, "field": field, "code": code, "message": message}
+    return Refused(422, "Validation Failed", errors=[error])
+
+
+def check_length(resource: str, field: str, text: str, limit: int) -> None:
+    if len(text) > limit:
+        raise invalid(resource, field, f"{field} is too long (maximum is {limit} characters)")

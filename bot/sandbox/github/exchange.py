@@ -1,0 +1,49 @@
+"""One request and its answer, as the log keeps them and as faults are matched against them."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from bot.sandbox.github.credentials import Kind
+
+GRAPHQL = "/graphql"
+
+
+@dataclass(eq=False)
+class Exchange:
+    method: str
+    path: str
+    route: str
+    """The path's template in GitHub's OpenAPI description; empty if there is no such route."""
+    at: datetime
+    query: dict[str, str] = field(default_factory=dict)
+    is_write: bool = False
+    """Whether it is meant to change what people see. Minting a token is not."""
+    operation: str = ""
+    """For GraphQL: the operation's name and its top-level fields."""
+    credential: Kind = "anonymous"
+    login: str | None = None
+    installation: int | None = None
+    request: Any = field(default=None, repr=False)
+    response: Any = field(default=None, repr=False)
+    status: int | None = None
+    """`None` if the connection was dropped."""
+    applied: bool = False
+    """Whether GitHub did what was asked, whatever it then answered."""
+    fault: str | None = None
+
+    @property
+    def is_graphql(self) -> bool:
+        return self.route == GRAPHQL
+
+    def __str__(self) -> str:
+        return f"{self.method} {self.route or self.path} {self.operation}".rstrip()
+
+
+@dataclass
+class Reply:
+    """JSON, or bytes whose type the headers give."""
+
+    body: Any = None
+    status: int = 200
+    headers: dict[str, str] = field(default_factory=dict)

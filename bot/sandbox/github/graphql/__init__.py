@@ -1,0 +1,1 @@
+"""The GraphQL API: `schema.graphql`, a subset of GitHub's schema, executed by graphql-core."""

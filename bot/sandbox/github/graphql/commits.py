@@ -1,0 +1,270 @@
+"""Git objects, and the checks on a commit."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from bot.sandbox.github.accounts import App
+from bot.sandbox.github.check_payloads import workflow_id, workflow_run
+from bot.sandbox.github.checks import CheckRun, CheckSuite, Status
+from bot.sandbox.github.git import FOLDER, Commit, Entry, Identity
+from bot.sandbox.github.graphql.fields import NODE, Ask, Failure, expose, needs
+from bot.sandbox.github.graphql.lists import subjects
+from bot.sandbox.github.payloads import Json
+from bot.sandbox.github.protection import PASSING, required_checks
+from bot.sandbox.github.repository import Repository
+
+_CO_AUTHOR = re.compile(r"(?im)^co-authored-by:\s*(.+?)\s*<(.+)>\s*$")
+_TEXT_BYTES = 512_000
+
+
+class CommitIn(NamedTuple):
+    repository: Repository
+    commit: Commit
+
+
+class Tree(NamedTuple):
+    repository: Repository
+    oid: str
+    path: str
+
+
+class Rollup(NamedTuple):
+    repository: Repository
+    sha: str
+    contexts: list[CheckRun | Status]
+
+
+def commit(repository: Repository, ref: str | None) -> CommitIn | None:
+    found = repository.resolve(ref) if ref else None
+    return CommitIn(repository, found) if found else None
+
+
+def git_object(repository: Repository, expression: str) -> object:
+    """What `REF` or `REF:PATH` names."""
+    ref, colon, path = expression.partition(":")
+    if not (found := commit(repository, ref)) or not colon:
+        return found
+    entry = repository.github.git.lookup(found.commit.tree, path)
+    return _stored(repository, entry, path.strip("/")) if entry else None
+
+
+def rollup(repository: Repository, sha: str) -> Rollup | None:
+    contexts = repository.checks.contexts(sha)
+    return Rollup(repository, sha, contexts) if contexts else None
+
+
+def _stored(repository: Repository, entry: Entry, path: str) -> Tree | Json:
+    if entry.mode == FOLDER:
+        return Tree(repository, entry.sha, path)
+    data = repository.github.git.blobs[entry.sha]
+    is_binary = b"\0" in data[:8000]
+    return {
+        "__typename": "Blob",
+        "id": f"BLOB_{entry.sha}",
+        "oid": entry.sha,
+        "byteSize": len(data),
+        "isBinary": is_binary,
+        "isTruncated": len(data) > _TEXT_BYTES,
+        "text": None if is_binary else data[:_TEXT_BYTES].decode(errors="replace"),
+    }
+
+
+def _entries(it: Tree, ask: Ask) -> list[Json]:
+    return [
+        {
+            "name": name,
+            "path": (path := f"{it.path}/{name}".lstrip("/")),
+            "mode": int(entry.mode, 8),
+            "oid": entry.sha,
+            "type": "tree" if entry.mode == FOLDER else "blob",
+            "object": _stored(it.repository, entry, path),
+        }
+        for name, entry in ask.github.git.trees[it.oid].items()
+    ]
+
+
+def _git_actor(it: CommitIn, who: Identity, ask: Ask) -> Json:
+    account = ask.github.accounts.get(who.name.lower())
+    user = account if account and account.identity == who else None
+    return {"name": who.name, "email": who.email, "date": it.commit.date, "user": user}
+
+
+def _authors(it: CommitIn, ask: Ask) -> Json:
+    people = [it.commit.author, *(Identity(*each) for each in _CO_AUTHOR.findall(it.commit.message))]
+    return ask.page(_git_actor(it, who, ask) for who in people)
+
+
+def _associated_pulls(it: CommitIn, ask: Ask) -> Json:
+    """Pull requests from forks are not found this way."""
+    pulls = (pull for pull in it.repository.pulls if (pull.is_open or pull.merged) and not pull.is_fork)
+    return subjects(
+        [pull for pull in pulls if it.commit in pull.commits or it.commit.sha == pull.merge_commit], ask
+    )
+
+
+def _suites(it: CommitIn, ask: Ask) -> Json:
+    filters = ask["filterBy"] or {}
+    return ask.page(
+        suite
+        for suite in needs("checks", ask, it.repository.checks.suites[it.commit.sha])
+        if filters.get("appId") in (None, suite.app.id)
+        and filters.get("checkName") in (None, *(run.name for run in suite.runs))
+    )
+
+
+def _runs(it: CheckSuite, ask: Ask) -> Json:
+    filters = ask["filterBy"] or {}
+    runs = it.runs if filters.get("checkType") == "ALL" else it.latest_runs
+    return ask.page(
+        run
+        for run in runs
+        if filters.get("checkName") in (None, run.name) and filters.get("appId") in (None, it.app.id)
+    )
+
+
+def _state(context: CheckRun | Status) -> str:
+    return context.state if isinstance(context, Status) else context.conclusion or context.status
+
+
+def _rollup_state(it: Rollup, _: Ask) -> str:
+    unsettled = {_state(context) for context in it.contexts} - set(PASSING)
+    return (
+        "FAILURE"
+        if unsettled - {"pending", "queued", "in_progress"}
+        else "PENDING"
+        if unsettled
+        else "SUCCESS"
+    )
+
+
+def _counts(contexts: Iterable[CheckRun | Status]) -> list[Json]:
+    return [
+        {"state": state.upper(), "count": count} for state, count in Counter(map(_state, contexts)).items()
+    ]
+
+
+def _contexts(it: Rollup, ask: Ask) -> Json:
+    runs = [context for context in it.contexts if isinstance(context, CheckRun)]
+    statuses = [context for context in it.contexts if isinstance(context, Status)]
+    return ask.page(
+        [needs("checks" if isinstance(each, CheckRun) else "statuses", ask, each) for each in it.contexts],
+        checkRunCount=len(runs),
+        checkRunCountsByState=_counts(runs),
+        statusContextCount=len(statuses),
+        statusContextCountsByState=_counts(statuses),
+    )
+
+
+def _is_required(repository: Repository, name: str, app: App | None, ask: Ask) -> bool:
+    for pull in repository.pulls:
+        if pull.number == ask["pullRequestNumber"] or pull.node_id == ask["pullRequestId"]:
+            return any(check.matches(name, app) for check in required_checks(repository, pull.base))
+    raise Failure("UNPROCESSABLE", "A pull request ID or pull request number is required.")
+
+
+def _annotations(it: CheckRun, ask: Ask) -> Json:
+    return ask.page(
+        {
+            "path": each["path"],
+            "message": each["message"],
+            "title": each.get("title"),
+            "rawDetails": each.get("raw_details"),
+            "annotationLevel": each["annotation_level"].upper(),
+            "location": {"start": {"line": each["start_line"]}, "end": {"line": each["end_line"]}},
+        }
+        for each in it.annotations
+    )
+
+
+def _workflow_run(it: CheckSuite, ask: Ask) -> Json | None:
+    if not it.workflow:
+        return None
+    run = needs("actions", ask, workflow_run(it))
+    return {
+        "id": run["node_id"],
+        "databaseId": it.id,
+        "url": run["html_url"],
+        "event": run["event"],
+        "runNumber": run["run_number"],
+        "createdAt": it.created_at,
+        "updatedAt": it.updated_at,
+        "workflow": {"id": f"W_{workflow_id(it)}", "databaseId": workflow_id(it), "name": it.workflow},
+    }
+
+
+expose("Tree", Tree, "oid", id=lambda it, _: f"TREE_{it.oid}", entries=_entries)
+expose(
+    "Commit",
+    CommitIn,
+    "repository",
+    id=lambda it, _: f"C_{it.repository.id}_{it.commit.sha}",
+    oid=lambda it, _: it.commit.sha,
+    abbreviatedOid=lambda it, _: it.commit.sha[:7],
+    url=lambda it, _: f"{it.repository.url}/commit/{it.commit.sha}",
+    message=lambda it, _: it.commit.message,
+    messageHeadline=lambda it, _: it.commit.message.partition("\n")[0],
+    messageBody=lambda it, _: it.commit.message.partition("\n")[2].strip(),
+    authoredDate=lambda it, _: it.commit.date,
+    committedDate=lambda it, _: it.commit.date,
+    author=lambda it, ask: _git_actor(it, it.commit.author, ask),
+    committer=lambda it, ask: _git_actor(it, it.commit.committer, ask),
+    authors=_authors,
+    parents=lambda it, ask: ask.page(commit(it.repository, sha) for sha in it.commit.parents),
+    tree=lambda it, _: Tree(it.repository, it.commit.tree, ""),
+    statusCheckRollup=lambda it, _: rollup(it.repository, it.commit.sha),
+    status=lambda it, ask: (
+        (
+            (statuses := needs("statuses", ask, it.repository.checks.statuses[it.commit.sha]))
+            and {"id": f"STA_{it.commit.sha}", "contexts": list(statuses.values())}
+        )
+        or None
+    ),
+    checkSuites=_suites,
+    associatedPullRequests=_associated_pulls,
+)
+expose(
+    "StatusCheckRollup",
+    Rollup,
+    id=lambda it, _: f"SCR_{it.repository.id}_{it.sha}",
+    state=_rollup_state,
+    contexts=_contexts,
+)
+expose(
+    "CheckSuite",
+    CheckSuite,
+    f"{NODE} app",
+    id=lambda it, _: it.node_id,
+    databaseId=lambda it, _: it.id,
+    status=lambda it, _: it.status.upper(),
+    conclusion=lambda it, _: it.conclusion and it.conclusion.upper(),
+    url=lambda it, _: f"{it.repository.url}/commit/{it.head_sha}/checks?check_suite_id={it.id}",
+    commit=lambda it, _: commit(it.repository, it.head_sha),
+    checkRuns=_runs,
+    workflowRun=_workflow_run,
+)
+expose(
+    "CheckRun",
+    CheckRun,
+    "name title summary text url detailsUrl externalId startedAt completedAt",
+    id=lambda it, _: it.node_id,
+    databaseId=lambda it, _: it.id,
+    permalink=lambda it, _: it.url,
+    status=lambda it, _: it.status.upper(),
+    conclusion=lambda it, _: it.conclusion and it.conclusion.upper(),
+    checkSuite=lambda it, _: it.suite,
+    annotations=_annotations,
+    isRequired=lambda it, ask: _is_required(it.repository, it.name, it.app, ask),
+)
+expose(
+    "StatusContext",
+    Status,
+    "context createdAt creator targetUrl",
+    id=lambda it, _: it.node_id,
+    state=lambda it, _: it.state.upper(),
+    description=lambda it, _: it.description or None,
+    isRequired=lambda it, ask: _is_required(
+        it.repository, it.context, ask.github.apps.get(it.creator.graphql_login), ask
+    ),
+)

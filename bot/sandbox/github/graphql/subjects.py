@@ -1,0 +1,244 @@
+"""Issues and pull requests, with their comments, reviews and timelines."""
+
+from datetime import datetime
+from typing import Any
+
+from pydantic.alias_generators import to_snake
+
+from bot.sandbox.github.comments import REACTIONS, Comment, Reaction, Writing
+from bot.sandbox.github.graphql.commits import CommitIn, commit, rollup
+from bot.sandbox.github.graphql.fields import NODE, Ask, Resolver, expose, needs
+from bot.sandbox.github.graphql.lists import state_of, subjects
+from bot.sandbox.github.graphql.repositories import ref
+from bot.sandbox.github.issues import Issue, TimelineEvent
+from bot.sandbox.github.nodes import Node
+from bot.sandbox.github.payloads import Json
+from bot.sandbox.github.protection import merge_state, review_decision
+from bot.sandbox.github.pulls import AutoMerge, PullRequest
+from bot.sandbox.github.reviews import Review, ReviewComment, Thread
+
+_EVENTS = {
+    "LabeledEvent": "label",
+    "UnlabeledEvent": "label",
+    "AssignedEvent": "assignee",
+    "UnassignedEvent": "assignee",
+    "ClosedEvent": "closer stateReason",
+    "ReopenedEvent": "",
+    "MergedEvent": "commit mergeRefName",
+    "ReadyForReviewEvent": "",
+    "ConvertToDraftEvent": "",
+    "ReviewRequestedEvent": "requestedReviewer",
+    "ReviewDismissedEvent": "review previousReviewState dismissalMessage",
+    "HeadRefForcePushedEvent": "beforeCommit afterCommit",
+    "BaseRefChangedEvent": "previousRefName currentRefName",
+    "AutomaticBaseChangeSucceededEvent": "oldBase newBase",
+    "AddedToMergeQueueEvent": "enqueuer",
+    "RemovedFromMergeQueueEvent": "reason enqueuer beforeCommit",
+}
+
+
+def readable(it: Issue, ask: Ask) -> Issue:
+    return needs("pull_requests" if it.is_pull else "issues", ask, it)
+
+
+def _detail(name: str) -> Resolver[TimelineEvent]:
+    return lambda it, _: CommitIn(*value) if isinstance(value := it.details[name], tuple) else value
+
+
+def _pull_commits(it: PullRequest) -> list[Json]:
+    return [
+        {
+            "__typename": "PullRequestCommit",
+            "id": f"PURC_{it.id}_{each.sha}",
+            "commit": CommitIn(it.repository, each),
+        }
+        for each in it.commits
+    ]
+
+
+def _timeline(it: Issue, ask: Ask) -> Json:
+    items: list[tuple[str, Node]] = [(to_snake(event.kind).upper(), event) for event in it.timeline]
+    items += [("ISSUE_COMMENT", comment) for comment in it.comments]
+    commits: list[Json] = []
+    if isinstance(it, PullRequest):
+        items += [("PULL_REQUEST_REVIEW", review) for review in it.reviews]
+        commits = _pull_commits(it)
+    dated: list[tuple[datetime, int, str, object]] = [
+        (node.created_at, node.id, kind, node) for kind, node in items
+    ]
+    dated += [(each["commit"].commit.date, 0, "PULL_REQUEST_COMMIT", each) for each in commits]
+    since = datetime.fromisoformat(ask["since"]) if ask["since"] else None
+    shown = [
+        item
+        for at, _, kind, item in sorted(dated, key=lambda each: each[:2])
+        if ask.allows("itemTypes", kind) and (since is None or at >= since)
+    ]
+    # The total counts the whole timeline, whatever the filters.
+    return ask.page(shown, totalCount=len(dated), filteredCount=len(shown))
+
+
+def _comments(it: Issue, ask: Ask) -> Json:
+    if not (order := ask["orderBy"]):
+        return ask.page(it.comments)
+    return ask.page(
+        sorted(it.comments, key=lambda c: (c.updated_at, c.id), reverse=order["direction"] == "DESC")
+    )
+
+
+def _reactions(it: Writing, ask: Ask) -> Json:
+    return ask.page(each for each in it.reactions if ask.allows("content", REACTIONS[each.content]))
+
+
+def _is_computed(it: PullRequest, ask: Ask) -> bool:
+    return it.is_open and not (ask.fault and ask.fault.kind == "null_mergeable")
+
+
+def _mergeable(it: PullRequest, ask: Ask) -> str:
+    return "UNKNOWN" if not _is_computed(it, ask) else "CONFLICTING" if it.has_conflict else "MERGEABLE"
+
+
+def _files(it: PullRequest, ask: Ask) -> Json:
+    return ask.page(
+        {
+            "path": file.path,
+            "additions": file.additions,
+            "deletions": file.deletions,
+            "changeType": "DELETED" if file.status == "removed" else file.status.upper(),
+        }
+        for file in it.files[:3000]
+    )
+
+
+_WRITING = f"{NODE} author body url lastEditedAt editor repository"
+_writing: dict[str, Resolver[Any]] = {
+    "id": lambda it, _: it.node_id,
+    "databaseId": lambda it, _: it.id,
+    "fullDatabaseId": lambda it, _: str(it.id),
+    "authorAssociation": lambda it, _: it.repository.association_of(it.author),
+    "viewerDidAuthor": lambda it, ask: it.author is ask.caller.account,
+    "includesCreatedEdit": lambda it, _: it.last_edited_at is not None,
+    "reactions": _reactions,
+}
+_subject: dict[str, Resolver[Any]] = _writing | {
+    "state": lambda it, _: state_of(it),
+    "closed": lambda it, _: not it.is_open,
+    "labels": lambda it, ask: ask.page(it.labels),
+    "assignees": lambda it, ask: ask.page(it.assignees),
+    "comments": _comments,
+    "timelineItems": _timeline,
+}
+
+for _kind, _details in _EVENTS.items():
+    _fields = {name: _detail(name) for name in _details.split()}
+    expose(_kind, TimelineEvent, "actor createdAt", id=lambda it, _: it.node_id, **_fields)
+expose("IssueComment", Comment, _WRITING, **_writing)
+expose(
+    "Reaction",
+    Reaction,
+    "createdAt user",
+    id=lambda it, _: it.node_id,
+    databaseId=lambda it, _: it.id,
+    content=lambda it, _: REACTIONS[it.content],
+)
+expose(
+    "Issue",
+    Issue,
+    f"{_WRITING} number title closedAt",
+    **_subject,
+    stateReason=lambda it, _: it.state_reason and it.state_reason.upper(),
+    closedByPullRequestsReferences=lambda it, ask: subjects(
+        [
+            pull
+            for pull in it.repository.pulls
+            if it in pull.closing_issues and (pull.is_open or pull.merged or ask["includeClosedPrs"])
+        ],
+        ask,
+    ),
+)
+expose(
+    "PullRequest",
+    PullRequest,
+    f"{_WRITING} number title closedAt merged",
+    **_subject,
+    isDraft=lambda it, _: it.draft,
+    isCrossRepository=lambda it, _: it.is_fork,
+    headRefName=lambda it, _: it.head_branch,
+    headRefOid=lambda it, _: it.head,
+    headRef=lambda it, ask: needs("contents", ask, ref(it.head_repository, it.head_branch)),
+    headRepository=lambda it, _: it.head_repository,
+    headRepositoryOwner=lambda it, _: it.head_repository.owner,
+    baseRefName=lambda it, _: it.base,
+    baseRefOid=lambda it, _: it.base_sha,
+    baseRef=lambda it, ask: needs("contents", ask, ref(it.repository, it.base)),
+    baseRepository=lambda it, _: it.repository,
+    mergedAt=lambda it, _: it.closed_at if it.merged else None,
+    mergedBy=lambda it, _: it.closed_by if it.merged else None,
+    mergeCommit=lambda it, _: commit(it.repository, it.merge_commit),
+    mergeable=_mergeable,
+    mergeStateStatus=lambda it, ask: merge_state(it).upper() if _is_computed(it, ask) else "UNKNOWN",
+    reviewDecision=lambda it, _: review_decision(it),
+    additions=lambda it, _: sum(file.additions for file in it.files),
+    deletions=lambda it, _: sum(file.deletions for file in it.files),
+    changedFiles=lambda it, _: len(it.files),
+    files=_files,
+    commits=lambda it, ask: ask.page(
+        needs("contents", ask, _pull_commits(it))[-250:], totalCount=len(it.commits)
+    ),
+    statusCheckRollup=lambda it, _: rollup(it.repository, it.head),
+    reviews=lambda it, ask: ask.page(
+        each
+        for each in it.reviews
+        if ask.allows("states", each.state) and ask.allows("author", each.author.login)
+    ),
+    latestOpinionatedReviews=lambda it, ask: ask.page(
+        review
+        for author, review in it.opinions.items()
+        if not ask["writersOnly"] or it.repository.can_push(author)
+    ),
+    reviewThreads=lambda it, ask: ask.page(it.threads),
+    reviewRequests=lambda it, ask: ask.page(
+        {"id": f"RR_{it.id}_{account.id}", "requestedReviewer": account, "asCodeOwner": False}
+        for account in it.requested_reviewers
+    ),
+    closingIssuesReferences=lambda it, ask: ask.page(needs("issues", ask, it.closing_issues)),
+    autoMergeRequest=lambda it, _: it.auto_merge,
+    isInMergeQueue=lambda it, _: it.queue_entry is not None,
+    isMergeQueueEnabled=lambda it, _: it.base in it.repository.merge_queues,
+    mergeQueue=lambda it, ask: needs("merge_queues", ask, it.repository.merge_queues.get(it.base)),
+    mergeQueueEntry=lambda it, ask: needs("merge_queues", ask, it.queue_entry),
+)
+expose("AutoMergeRequest", AutoMerge, "enabledAt enabledBy", mergeMethod=lambda it, _: it.method.upper())
+expose(
+    "PullRequestReview",
+    Review,
+    f"{_WRITING} state",
+    **_writing,
+    submittedAt=lambda it, _: it.created_at,
+    commit=lambda it, _: commit(it.repository, it.commit),
+    comments=lambda it, ask: ask.page(it.comments),
+    pullRequest=lambda it, _: it.pull,
+    authorCanPushToRepository=lambda it, _: it.repository.can_push(it.author),
+)
+expose(
+    "PullRequestReviewComment",
+    ReviewComment,
+    f"{_WRITING} replyTo",
+    **_writing,
+    path=lambda it, _: it.thread.path,
+    line=lambda it, _: it.thread.line,
+    originalLine=lambda it, _: it.thread.original_line,
+    startLine=lambda *_: None,
+    originalStartLine=lambda *_: None,
+    outdated=lambda it, _: it.thread.is_outdated,
+    commit=lambda it, _: commit(it.repository, it.thread.commit),
+    originalCommit=lambda it, _: commit(it.repository, it.thread.original_commit),
+    pullRequestReview=lambda it, _: it.review,
+)
+expose(
+    "PullRequestReviewThread",
+    Thread,
+    "path line originalLine isOutdated resolvedBy",
+    id=lambda it, _: it.node_id,
+    isResolved=lambda it, _: it.resolved_by is not None,
+    comments=lambda it, ask: ask.page(it.comments),
+)

@@ -1,0 +1,322 @@
+"""The JSON that the REST API and webhooks use for accounts, repositories, issues and pull requests."""
+
+from __future__ import annotations
+
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING, Any
+from urllib.parse import quote
+
+if TYPE_CHECKING:
+    from bot.sandbox.github.accounts import Account, App, Installation
+    from bot.sandbox.github.comments import Comment
+    from bot.sandbox.github.diffs import FileDiff
+    from bot.sandbox.github.git import Commit
+    from bot.sandbox.github.issues import Issue
+    from bot.sandbox.github.labels import Label
+    from bot.sandbox.github.nodes import Node
+    from bot.sandbox.github.pulls import PullRequest
+    from bot.sandbox.github.repository import Activity, Repository
+    from bot.sandbox.github.reviews import Review, ReviewComment
+    from bot.sandbox.github.world import GitHub
+
+Json = dict[str, Any]
+
+
+def timestamp(moment: datetime | None) -> str | None:
+    return moment.astimezone(UTC).strftime("%Y-%m-%dT%H:%M:%SZ") if moment else None
+
+
+def api_url(repo: Repository) -> str:
+    return f"{repo.github.url}/repos/{repo.full_name}"
+
+
+def node(it: Node) -> Json:
+    times = {"created_at": timestamp(it.created_at), "updated_at": timestamp(it.updated_at)}
+    return {"id": it.id, "node_id": it.node_id, **times}
+
+
+def user(github: GitHub, it: Account) -> Json:
+    return {
+        "login": it.rest_login,
+        "id": it.id,
+        "node_id": it.node_id,
+        "type": it.kind,
+        "site_admin": False,
+        "avatar_url": f"{github.url}/avatars/{it.id}",
+        "url": f"{github.url}/users/{quote(it.login)}",
+        "html_url": f"{github.url}/{'apps/' * (it.kind == 'Bot')}{it.graphql_login}",
+    }
+
+
+def app(github: GitHub, it: App) -> Json:
+    return {
+        "id": it.id,
+        "node_id": it.node_id,
+        "slug": it.slug,
+        "name": it.name,
+        "client_id": it.client_id,
+        "owner": user(github, it.owner),
+        "description": "",
+        "external_url": github.url,
+        "html_url": f"{github.url}/apps/{it.slug}",
+        "created_at": timestamp(it.created_at),
+        "updated_at": timestamp(it.created_at),
+        "permissions": dict(it.permissions),
+        "events": sorted(it.events),
+    }
+
+
+def installation(it: Installation) -> Json:
+    github = it.github
+    return {
+        "id": it.id,
+        "account": user(github, it.account),
+        "app_id": it.app.id,
+        "app_slug": it.app.slug,
+        "target_id": it.account.id,
+        "target_type": it.account.kind,
+        "repository_selection": "selected",
+        "access_tokens_url": f"{github.url}/app/installations/{it.id}/access_tokens",
+        "repositories_url": f"{github.url}/installation/repositories",
+        "html_url": f"{github.url}/settings/installations/{it.id}",
+        "permissions": dict(it.permissions),
+        "events": sorted(it.app.events),
+        "single_file_name": None,
+        "created_at": timestamp(it.created_at),
+        "updated_at": timestamp(it.created_at),
+        "suspended_at": timestamp(it.suspended_at),
+        "suspended_by": user(github, github.account("admin")) if it.suspended_at else None,
+    }
+
+
+def repository_name(it: Repository) -> Json:
+    return {
+        "id": it.id,
+        "node_id": it.node_id,
+        "name": it.name,
+        "full_name": it.full_name,
+        "private": it.private,
+    }
+
+
+def repository(it: Repository) -> Json:
+    return repository_name(it) | {
+        "owner": user(it.github, it.owner),
+        "url": api_url(it),
+        "html_url": it.url,
+        "description": None,
+        "fork": it.parent is not None,
+        "default_branch": it.default_branch,
+        "visibility": "private" if it.private else "public",
+        "has_issues": it.has_issues,
+        "archived": it.archived,
+        "disabled": False,
+        "created_at": timestamp(it.created_at),
+        "updated_at": timestamp(it.created_at),
+        "pushed_at": timestamp(it.pushed_at),
+    }
+
+
+def label(it: Label) -> Json:
+    url = f"{api_url(it.repository)}/labels/{quote(it.name, safe='')}"
+    look = {"name": it.name, "color": it.color, "description": it.description}
+    return {"id": it.id, "node_id": it.node_id, "url": url, "default": False, **look}
+
+
+def _writing(it: Issue | Comment | Review | ReviewComment) -> Json:
+    return node(it) | {
+        "html_url": it.url,
+        "user": user(it.github, it.author),
+        "author_association": it.repository.association_of(it.author),
+        "body": it.body,
+    }
+
+
+def _subject(it: Issue) -> Json:
+    assignees = [user(it.github, account) for account in it.assignees]
+    return _writing(it) | {
+        "number": it.number,
+        "title": it.title,
+        "body": it.body or None,
+        "state": it.state,
+        "locked": False,
+        "milestone": None,
+        "labels": [label(each) for each in it.labels],
+        "assignee": assignees[0] if assignees else None,
+        "assignees": assignees,
+        "closed_at": timestamp(it.closed_at),
+    }
+
+
+def issue(it: Issue) -> Json:
+    api = api_url(it.repository)
+    json = _subject(it) | {
+        "url": f"{api}/issues/{it.number}",
+        "repository_url": api,
+        "comments": len(it.comments),
+        "state_reason": None if it.is_pull else it.state_reason,
+    }
+    if it.is_pull:
+        as_pull = it.repository.pull(it.number)
+        links = {"html_url": it.url, "diff_url": f"{it.url}.diff", "patch_url": f"{it.url}.patch"}
+        merged_at = timestamp(it.closed_at) if as_pull.merged else None
+        json["pull_request"] = {"url": f"{api}/pulls/{it.number}", "merged_at": merged_at, **links}
+        json["draft"] = as_pull.draft
+    return json
+
+
+def comment(it: Comment) -> Json:
+    return _writing(it) | {
+        "url": f"{api_url(it.repository)}/issues/comments/{it.id}",
+        "issue_url": f"{api_url(it.repository)}/issues/{it.issue.number}",
+        "performed_via_github_app": app(it.github, it.via) if it.via else None,
+    }
+
+
+def _branch(repo: Repository, name: str, sha: str) -> Json:
+    owner = user(repo.github, repo.owner)
+    return {
+        "label": f"{repo.owner.login}:{name}",
+        "ref": name,
+        "sha": sha,
+        "user": owner,
+        "repo": repository(repo),
+    }
+
+
+def pull_summary(it: PullRequest) -> Json:
+    auto_merge = it.auto_merge and {
+        "enabled_by": user(it.github, it.auto_merge.enabled_by),
+        "merge_method": it.auto_merge.method,
+        "commit_title": it.title,
+        "commit_message": "",
+    }
+    return _subject(it) | {
+        "url": f"{api_url(it.repository)}/pulls/{it.number}",
+        "issue_url": f"{api_url(it.repository)}/issues/{it.number}",
+        "draft": it.draft,
+        "head": _branch(it.head_repository, it.head_branch, it.head),
+        "base": _branch(it.repository, it.base, it.base_sha),
+        "merged_at": timestamp(it.closed_at) if it.merged else None,
+        "merge_commit_sha": it.merge_commit,
+        "auto_merge": auto_merge,
+        "requested_reviewers": [user(it.github, account) for account in it.requested_reviewers],
+        "requested_teams": [{"name": slug, "slug": slug} for slug in it.requested_teams],
+    }
+
+
+def pull(it: PullRequest, *, mergeable: bool | None) -> Json:
+    files = it.files
+    return pull_summary(it) | {
+        "merged": it.merged,
+        "merged_by": user(it.github, it.closed_by) if it.merged and it.closed_by else None,
+        "mergeable": mergeable,
+        "mergeable_state": "unknown",
+        "maintainer_can_modify": False,
+        "comments": len(it.comments),
+        "review_comments": sum(len(thread.comments) for thread in it.threads),
+        "commits": len(it.commits),
+        "additions": sum(file.additions for file in files),
+        "deletions": sum(file.deletions for file in files),
+        "changed_files": len(files),
+    }
+
+
+def review(it: Review) -> Json:
+    json = _writing(it) | {"state": it.state, "commit_id": it.commit}
+    json["submitted_at"] = json.pop("created_at")
+    del json["updated_at"]
+    return json | {"pull_request_url": f"{api_url(it.repository)}/pulls/{it.pull.number}"}
+
+
+def review_comment(it: ReviewComment) -> Json:
+    thread = it.thread
+    json = _writing(it) | {
+        "url": f"{api_url(it.repository)}/pulls/comments/{it.id}",
+        "pull_request_url": f"{api_url(it.repository)}/pulls/{thread.pull.number}",
+        "pull_request_review_id": it.review.id,
+        "path": thread.path,
+        "line": thread.line,
+        "original_line": thread.original_line,
+        "side": "RIGHT",
+        "subject_type": "line" if thread.original_line else "file",
+        "commit_id": thread.commit,
+        "original_commit_id": thread.original_commit,
+    }
+    if it.author.graphql_login == "copilot-pull-request-reviewer":
+        json["user"] = user(it.github, it.author) | {"login": "Copilot"}
+    return json | ({"in_reply_to_id": it.reply_to.id} if it.reply_to else {})
+
+
+def changed_file(repo: Repository, head: str, it: FileDiff) -> Json:
+    optional = {"patch": it.patch, "previous_filename": it.previous_path}
+    return {
+        "sha": it.blob,
+        "filename": it.path,
+        "status": it.status,
+        "additions": it.additions,
+        "deletions": it.deletions,
+        "changes": it.additions + it.deletions,
+        "blob_url": f"{repo.url}/blob/{head}/{quote(it.path)}",
+        "raw_url": f"{repo.url}/raw/{head}/{quote(it.path)}",
+        "contents_url": f"{api_url(repo)}/contents/{quote(it.path)}?ref={head}",
+        **{key: value for key, value in optional.items() if value is not None},
+    }
+
+
+def simple_commit(it: Commit) -> Json:
+    people = {"author": it.author._asdict(), "committer": it.committer._asdict()}
+    return {
+        "id": it.sha,
+        "tree_id": it.tree,
+        "message": it.message,
+        "timestamp": timestamp(it.date),
+        **people,
+    }
+
+
+def commit(repo: Repository, it: Commit) -> Json:
+    github, people = repo.github, {"author": it.author, "committer": it.committer}
+    return {
+        "sha": it.sha,
+        "node_id": f"C_{repo.id}_{it.sha}",
+        "url": f"{api_url(repo)}/commits/{it.sha}",
+        "html_url": f"{repo.url}/commit/{it.sha}",
+        "commit": {
+            "message": it.message,
+            "tree": {"sha": it.tree},
+            **{role: who._asdict() | {"date": timestamp(it.date)} for role, who in people.items()},
+        },
+        "parents": [{"sha": parent} for parent in it.parents],
+        **{role: user(github, github.account(who.name)) for role, who in people.items()},
+    }
+
+
+def push(repo: Repository, it: Activity) -> Json:
+    git, created = repo.github.git, it.kind == "branch_creation"
+
+    def pushed(each: Commit) -> Json:
+        old = git.files(git.commits[each.parents[0]].tree) if each.parents else {}
+        new = git.files(each.tree)
+        return simple_commit(each) | {
+            "distinct": True,
+            "url": f"{repo.url}/commit/{each.sha}",
+            "added": [path for path in new if path not in old],
+            "removed": [path for path in old if path not in new],
+            "modified": [path for path in new if old.get(path, new[path]) != new[path]],
+        }
+
+    since = repo.branches[repo.default_branch] if created else it.before
+    return {
+        "ref": f"refs/heads/{it.branch}",
+        "before": it.before,
+        "after": it.after,
+        "created": created,
+        "deleted": False,
+        "forced": it.kind == "force_push",
+        "base_ref": None,
+        "compare": f"{repo.url}/compare/{it.before[:12]}...{it.after[:12]}",
+        "commits": [pushed(each) for each in git.between(since, it.after)],
+        "head_commit": pushed(git.commits[it.after]),
+        "pusher": it.actor.identity._asdict(),
+    }

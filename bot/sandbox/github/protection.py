@@ -1,0 +1,129 @@
+"""Rulesets and classic branch protection, and what they keep from being merged."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+from bot.sandbox.github.accounts import App
+from bot.sandbox.github.nodes import Node
+from bot.sandbox.github.payloads import Json
+
+if TYPE_CHECKING:
+    from bot.sandbox.github.pulls import PullRequest
+    from bot.sandbox.github.repository import Repository
+
+PASSING = ("success", "neutral", "skipped")
+
+
+class RequiredCheck(NamedTuple):
+    name: str
+    app: App | None
+
+    def outcome(self, repository: Repository, sha: str) -> Literal["passed", "failed", "expected"]:
+        runs = [run for run in repository.checks.runs(sha) if self.matches(run.name, run.app)]
+        states = [run.conclusion for run in runs[-1:]]
+        status = repository.checks.statuses[sha].get(self.name)
+        if status and (self.app is None or self.app.bot is status.creator):
+            states.append(None if status.state == "pending" else status.state)
+        if any(state and state not in PASSING for state in states):
+            return "failed"
+        return "passed" if states and all(states) else "expected"
+
+    def matches(self, name: str, app: App | None) -> bool:
+        return name == self.name and self.app in (None, app)
+
+
+@dataclass(eq=False, repr=False)
+class Protection(Node):
+    prefix = "RRS"
+    pattern: str
+    classic: bool
+    checks: list[RequiredCheck]
+    approvals: int
+    up_to_date: bool
+    merge_queue: bool
+
+    def rules(self) -> list[tuple[str, Json]]:
+        """The ruleset's rules, as types and their REST parameters."""
+        checks = [
+            {"context": name, **({"integration_id": app.id} if app else {})} for name, app in self.checks
+        ]
+        status_checks = {
+            "required_status_checks": checks,
+            "strict_required_status_checks_policy": self.up_to_date,
+        }
+        reviews = {
+            "required_approving_review_count": self.approvals,
+            "dismiss_stale_reviews_on_push": False,
+            "require_code_owner_review": False,
+            "require_last_push_approval": False,
+            "required_review_thread_resolution": False,
+        }
+        queue = {
+            "check_response_timeout_minutes": 60,
+            "grouping_strategy": "ALLGREEN",
+            "max_entries_to_build": 100,
+            "max_entries_to_merge": 100,
+            "merge_method": "MERGE",
+            "min_entries_to_merge": 1,
+            "min_entries_to_merge_wait_minutes": 0,
+        }
+        rules: list[tuple[object, str, Json]] = [
+            (self.checks, "required_status_checks", status_checks),
+            (self.approvals, "pull_request", reviews),
+            (self.merge_queue, "merge_queue", queue),
+        ]
+        return [(kind, parameters) for is_set, kind, parameters in rules if is_set]
+
+
+def protections_of(repository: Repository, branch: str, *, classic: bool | None = None) -> list[Protection]:
+    found = (each for each in repository.protections if fnmatchcase(branch, each.pattern))
+    return [each for each in found if classic in (None, each.classic)]
+
+
+def required_checks(repository: Repository, branch: str) -> list[RequiredCheck]:
+    return [check for protection in protections_of(repository, branch) for check in protection.checks]
+
+
+def review_decision(pull: PullRequest) -> str | None:
+    needed = max((each.approvals for each in protections_of(pull.repository, pull.base)), default=0)
+    states = [review.state for author, review in pull.opinions.items() if pull.repository.can_push(author)]
+    if not needed:
+        return None
+    if "CHANGES_REQUESTED" in states:
+        return "CHANGES_REQUESTED"
+    return "APPROVED" if states.count("APPROVED") >= needed else "REVIEW_REQUIRED"
+
+
+def is_behind(pull: PullRequest) -> bool:
+    must_be_current = any(each.up_to_date for each in protections_of(pull.repository, pull.base))
+    return must_be_current and pull.repository.branches[pull.base] not in pull.github.git.ancestry(pull.head)
+
+
+def obstacle(pull: PullRequest) -> str | None:
+    """Why the pull request can be neither merged nor queued, if anything stands in its way."""
+    if not pull.is_open or pull.has_conflict:
+        return "Pull Request is not mergeable"
+    if pull.draft:
+        return "Pull Request is still a draft"
+    for check in required_checks(pull.repository, pull.base):
+        if (outcome := check.outcome(pull.repository, pull.head)) != "passed":
+            return f'Required status check "{check.name}" is {"failing" if outcome == "failed" else outcome}.'
+    if review_decision(pull) not in (None, "APPROVED"):
+        return "An approving review is required by reviewers with write access."
+    return "Head branch is out of date" if is_behind(pull) else None
+
+
+def merge_state(pull: PullRequest) -> str:
+    if pull.has_conflict:
+        return "dirty"
+    if is_behind(pull):
+        return "behind"
+    if obstacle(pull):
+        return "blocked"
+    checks = pull.repository.checks
+    states = [run.conclusion for run in checks.runs(pull.head)]
+    states += [status.state for status in checks.statuses[pull.head].values()]
+    return "clean" if all(state in PASSING for state in states) else "unstable"

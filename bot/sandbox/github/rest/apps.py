@@ -1,0 +1,115 @@
+"""Apps, installations, tokens, and the signed-in user."""
+
+from bot.sandbox.github import payloads
+from bot.sandbox.github.accounts import Installation
+from bot.sandbox.github.credentials import LEVELS
+from bot.sandbox.github.errors import Refused, not_found
+from bot.sandbox.github.exchange import Reply
+from bot.sandbox.github.payloads import Json
+from bot.sandbox.github.repository import Repository
+from bot.sandbox.github.rest.routing import REPO, Body, Call, route
+
+
+class TokenRequest(Body):
+    permissions: dict[str, str] | None = None
+
+
+def _installations(call: Call) -> list[Installation]:
+    return [each for each in call.github.installations.values() if each.app is call.caller.app]
+
+
+def _installation(call: Call) -> Installation:
+    installation = call.github.installations.get(call.number("installation_id"))
+    if installation is None or installation.app is not call.caller.app:
+        raise not_found()
+    return installation
+
+
+@route("GET", "/app", credential="jwt")
+def get_app(call: Call) -> Json:
+    assert call.caller.app
+    return payloads.app(call.github, call.caller.app) | {"installations_count": len(_installations(call))}
+
+
+@route("GET", "/app/hook/config", credential="jwt")
+def get_webhook_config(call: Call) -> Json:
+    assert call.caller.app
+    if not call.caller.app.webhook_url:
+        raise not_found()
+    return {
+        "url": call.caller.app.webhook_url,
+        "content_type": "json",
+        "insecure_ssl": "0",
+        "secret": "********",
+    }
+
+
+@route("GET", "/app/installations", credential="jwt")
+def list_installations(call: Call) -> Reply:
+    return call.page(_installations(call), payloads.installation)
+
+
+@route("GET", "/app/installations/{installation_id}", credential="jwt")
+def get_installation(call: Call) -> Json:
+    return payloads.installation(_installation(call))
+
+
+@route("GET", REPO + "/installation", credential="jwt")
+def get_repository_installation(call: Call) -> Json:
+    for installation in call.repository.installations:
+        if installation.app is call.caller.app:
+            return payloads.installation(installation)
+    raise not_found()
+
+
+@route("POST", "/app/installations/{installation_id}/access_tokens", credential="jwt")
+def create_token(call: Call) -> Reply:
+    installation, wanted = _installation(call), call.body(TokenRequest).permissions or {}
+    if installation.suspended_at:
+        raise Refused(403, "This installation has been suspended")
+    if any(
+        LEVELS.get(level, 3) > LEVELS[installation.permissions.get(name)] for name, level in wanted.items()
+    ):
+        raise Refused(422, "The permissions requested are not granted to this installation.")
+    token = call.github.credentials.for_installation(installation, wanted)
+    holder = call.github.credentials.tokens[token]
+    grant = {"expires_at": payloads.timestamp(holder.expires_at), "permissions": holder.permissions}
+    return Reply({"token": token, "repository_selection": "selected", **grant}, 201)
+
+
+@route("GET", "/installation/repositories", credential="installation")
+def list_installed_repositories(call: Call) -> Reply:
+    assert call.caller.installation
+    return call.page(call.caller.installation.repositories, payloads.repository, "repositories")
+
+
+@route("GET", "/rate_limit")
+def get_rate_limit(call: Call) -> Json:
+    if not call.github.rate_limits.enabled:
+        raise Refused(404, "Rate limiting is not enabled.")
+    quotas = {name: call.github.rate_limits.quota(call.caller, name).json() for name in ("core", "graphql")}
+    return {"resources": quotas, "rate": quotas["core"]}
+
+
+@route("GET", "/user", credential="user")
+def get_user(call: Call) -> Json:
+    return payloads.user(call.github, call.caller.actor) | {"name": None, "email": None}
+
+
+def _readable(call: Call, installation: Installation) -> list[Repository]:
+    return [repository for repository in installation.repositories if call.caller.actor in repository.roles]
+
+
+@route("GET", "/user/installations", credential="user")
+def list_user_installations(call: Call) -> Reply:
+    if not call.caller.app:
+        raise Refused(403, "You must authenticate with an access token authorized to a GitHub App.")
+    reachable = [installation for installation in _installations(call) if _readable(call, installation)]
+    return call.page(reachable, payloads.installation, "installations")
+
+
+@route("GET", "/user/installations/{installation_id}/repositories", credential="user")
+def list_user_repositories(call: Call) -> Reply:
+    if not (readable := _readable(call, _installation(call))):
+        raise not_found()
+    return call.page(readable, payloads.repository, "repositories")

@@ -1,0 +1,121 @@
+"""Files, trees and comparisons."""
+
+from base64 import encodebytes
+from collections.abc import Sequence
+from functools import partial
+
+from bot.sandbox.github import payloads
+from bot.sandbox.github.diffs import FileDiff
+from bot.sandbox.github.errors import Refused, not_found
+from bot.sandbox.github.exchange import Reply
+from bot.sandbox.github.git import FOLDER, Commit, Entry
+from bot.sandbox.github.payloads import Json
+from bot.sandbox.github.rest.routing import REPO, Call, route
+
+COMPARE_FILES = 300
+COMPARE_COMMITS = 250
+_INLINE_BYTES = 1024 * 1024
+_TREE_ENTRIES = 100_000
+
+
+def commit_at(call: Call, ref: str) -> Commit:
+    if not (commit := call.repository.resolve(ref)):
+        raise Refused(404, f"No commit found for the ref {ref}")
+    return commit
+
+
+def diff_reply(files: Sequence[FileDiff]) -> Reply:
+    text = "".join(file.raw for file in files)
+    if len(files) > COMPARE_FILES or text.count("\n") > 20_000:
+        error = {"resource": "PullRequest", "field": "diff", "code": "too_large"}
+        raise Refused(406, "Sorry, the diff exceeded the maximum size.", errors=[error])
+    return Reply(text.encode(), headers={"content-type": "application/vnd.github.diff; charset=utf-8"})
+
+
+def _raw(data: bytes) -> Reply:
+    return Reply(data, headers={"content-type": "application/vnd.github.raw"})
+
+
+@route("GET", REPO + "/compare/{basehead}", "contents")
+def compare(call: Call) -> Reply | Json:
+    base_ref, dots, head_ref = call.path["basehead"].partition("...")
+    git, repository = call.github.git, call.repository
+    base, head = repository.resolve(base_ref), repository.resolve(head_ref)
+    if not (dots and base and head):
+        raise not_found()
+    files = git.diff(base.sha, head.sha)
+    if "diff" in call.accept:
+        return diff_reply(files)
+    ahead, behind = git.between(base.sha, head.sha), git.between(head.sha, base.sha)
+    render = partial(payloads.commit, repository)
+    is_paged = "page" in call.query or "per_page" in call.query
+    reply = (
+        call.page(ahead, render) if is_paged else Reply([render(each) for each in ahead[-COMPARE_COMMITS:]])
+    )
+    shown = files[:COMPARE_FILES] if call.query.get("page", "1") == "1" else []
+    reply.body = {
+        "url": call.base_url + call.exchange.path,
+        "html_url": f"{repository.url}/compare/{call.path['basehead']}",
+        "status": ("diverged" if behind else "ahead") if ahead else ("behind" if behind else "identical"),
+        "ahead_by": len(ahead),
+        "behind_by": len(behind),
+        "total_commits": len(ahead),
+        "base_commit": render(base),
+        "merge_base_commit": render(git.merge_base(base.sha, head.sha)),
+        "commits": reply.body,
+        "files": [payloads.changed_file(repository, head.sha, file) for file in shown],
+    }
+    return reply
+
+
+@route("GET", REPO + "/contents/{path}", "contents")
+@route("GET", REPO + "/contents/", "contents")
+@route("GET", REPO + "/contents", "contents")
+def get_contents(call: Call) -> Reply | Json:
+    git, path, ref = call.github.git, call.path.get("path", "").strip("/"), call.query.get("ref", "HEAD")
+    if not (found := git.lookup(commit_at(call, ref).tree, path)):
+        raise not_found()
+
+    def describe(place: str, entry: Entry) -> Json:
+        return {
+            "type": {FOLDER: "dir", "120000": "symlink"}.get(entry.mode, "file"),
+            "name": place.rpartition("/")[2],
+            "path": place,
+            "sha": entry.sha,
+            "size": len(git.blobs.get(entry.sha, b"")),
+            "url": f"{payloads.api_url(call.repository)}/contents/{place}?ref={ref}",
+            "html_url": f"{call.repository.url}/blob/{ref}/{place}",
+        }
+
+    if found.mode == FOLDER:
+        entries = list(git.trees[found.sha].items())[:1000]
+        return Reply([describe(f"{path}/{name}".lstrip("/"), entry) for name, entry in entries])
+    data = git.blobs[found.sha]
+    if ".raw" in call.accept:
+        return _raw(data)
+    if len(data) > _INLINE_BYTES:
+        return describe(path, found) | {"encoding": "none", "content": ""}
+    return describe(path, found) | {"encoding": "base64", "content": encodebytes(data).decode()}
+
+
+@route("GET", REPO + "/git/blobs/{file_sha}", "contents")
+def get_blob(call: Call) -> Reply | Json:
+    if (data := call.github.git.blobs.get(call.path["file_sha"])) is None:
+        raise not_found()
+    content = {"encoding": "base64", "content": encodebytes(data).decode()}
+    return (
+        _raw(data) if ".raw" in call.accept else {"sha": call.path["file_sha"], "size": len(data), **content}
+    )
+
+
+@route("GET", REPO + "/git/trees/{tree_sha}", "contents")
+def get_tree(call: Call) -> Json:
+    git, name = call.github.git, call.path["tree_sha"]
+    sha = name if name in git.trees else commit_at(call, name).tree
+    entries = git.walk(sha) if "recursive" in call.query else git.trees[sha]
+    tree = [
+        {"path": path, "mode": entry.mode.zfill(6), "sha": entry.sha}
+        | ({"type": "tree"} if entry.mode == FOLDER else {"type": "blob", "size": len(git.blobs[entry.sha])})
+        for path, entry in entries.items()
+    ]
+    return {"sha": sha, "tree": tree[:_TREE_ENTRIES], "truncated": len(tree) > _TREE_ENTRIES}

@@ -1,0 +1,272 @@
+"""Issues, labels and comments. On a pull request they need the permission for pull requests."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Literal, TypeVar
+
+from bot.sandbox.github import payloads
+from bot.sandbox.github.comments import Comment
+from bot.sandbox.github.errors import Refused, invalid, not_found
+from bot.sandbox.github.exchange import Reply
+from bot.sandbox.github.issues import ASSIGNEE_LIMIT, Issue
+from bot.sandbox.github.nodes import Node
+from bot.sandbox.github.payloads import Json
+from bot.sandbox.github.rest.routing import REPO, Body, Call, route
+
+ISSUE = REPO + "/issues/{issue_number}"
+COMMENT = REPO + "/issues/comments/{comment_id}"
+N = TypeVar("N", bound=Node)
+
+
+class NewLabel(Body):
+    name: str
+    color: str = "ededed"
+    description: str = ""
+
+
+class LabelNames(Body):
+    labels: list[str]
+
+
+class Assignees(Body):
+    assignees: tuple[str, ...] = ()
+
+
+class NewIssue(Assignees):
+    title: str
+    body: str = ""
+    labels: tuple[str, ...] = ()
+
+
+class IssueChange(Assignees):
+    title: str | None = None
+    body: str | None = None
+    labels: tuple[str, ...] = ()
+    state: Literal["open", "closed"] = "open"
+    state_reason: Literal["completed", "not_planned", "duplicate", "reopened"] | None = None
+
+
+class Text(Body):
+    body: str
+
+
+class NewReaction(Body):
+    content: str
+
+
+def _allowed(call: Call, issue: Issue) -> Issue:
+    if not (issue.is_pull or call.repository.has_issues):
+        raise Refused(410, "Issues has been disabled in this repository.")
+    level = ":write" if call.exchange.is_write else ""
+    call.caller.require(("pull_requests" if issue.is_pull else "issues") + level, call.repository)
+    return issue
+
+
+def _issue(call: Call) -> Issue:
+    return _allowed(call, call.repository.issue(call.number("issue_number")))
+
+
+def _comment(call: Call) -> Comment:
+    comment = call.node(Comment, Comment.prefix, "comment_id")
+    _allowed(call, comment.issue)
+    return comment
+
+
+def _can_triage(call: Call) -> bool:
+    return call.caller.kind == "installation" or call.repository.role_of(call.caller.actor) not in (
+        None,
+        "read",
+    )
+
+
+def _issue_to_triage(call: Call) -> Issue:
+    issue = _issue(call)
+    if not _can_triage(call):
+        raise Refused(403, "Must have triage access to this repository.")
+    return issue
+
+
+def _since(call: Call, items: Sequence[N]) -> list[N]:
+    if "since" not in call.query:
+        return list(items)
+    try:
+        since = datetime.fromisoformat(call.query["since"])
+        return [item for item in items if item.updated_at >= since]
+    except (ValueError, TypeError):
+        raise invalid("Issue", "since", "since must be an ISO 8601 time") from None
+
+
+def in_order(call: Call, items: Sequence[N], direction: str = "desc") -> list[N]:
+    moment = "updated_at" if call.query.get("sort") == "updated" else "created_at"
+    is_descending = call.query.get("direction", direction) == "desc"
+    return sorted(items, key=lambda item: (getattr(item, moment), item.id), reverse=is_descending)
+
+
+@route("GET", REPO + "/labels", "issues")
+def list_labels(call: Call) -> Reply:
+    return call.page(list(call.repository.labels), payloads.label)
+
+
+@route("GET", REPO + "/labels/{name}", "issues")
+def get_label(call: Call) -> Json:
+    if not (label := call.repository.labels.get(call.path["name"])):
+        raise not_found()
+    return payloads.label(label)
+
+
+@route("POST", REPO + "/labels", "issues:write", creates=True)
+def create_label(call: Call) -> Reply:
+    new = call.body(NewLabel)
+    label = call.repository.labels.create(new.name, new.color, new.description or None, by=call.caller.actor)
+    return Reply(payloads.label(label), 201)
+
+
+@route("PATCH", REPO + "/labels/{name}", "issues:write")
+def update_label(call: Call) -> Json:
+    if not (label := call.repository.labels.get(call.path["name"])):
+        raise not_found()
+    given = call.exchange.request or {}
+    color, description = given.get("color", label.color), given.get("description", label.description)
+    call.repository.labels.validate(label.name, color, description)
+    label.color, label.description = color, description
+    return payloads.label(label)
+
+
+@route("GET", REPO + "/issues/comments", "issues")
+def list_all_comments(call: Call) -> Reply:
+    comments = [comment for issue in call.repository.issues.values() for comment in issue.comments]
+    return call.page(in_order(call, _since(call, comments), "asc"), payloads.comment)
+
+
+@route("GET", COMMENT)
+def get_comment(call: Call) -> Json:
+    return payloads.comment(_comment(call))
+
+
+@route("PATCH", COMMENT)
+def edit_comment(call: Call) -> Json:
+    comment = _comment(call)
+    if comment.author is not call.caller.actor and not _can_triage(call):
+        raise Refused(403, "Must have write access to edit another's comment.")
+    comment.edit(call.body(Text).body, by=call.caller.actor)
+    return payloads.comment(comment)
+
+
+@route("POST", COMMENT + "/reactions", creates=True)
+def react_to_comment(call: Call) -> Reply:
+    comment = _comment(call)
+    earlier = list(comment.reactions)
+    reaction = comment.react(call.body(NewReaction).content, by=call.caller.actor)
+    json = payloads.node(reaction) | {
+        "content": reaction.content,
+        "user": payloads.user(call.github, reaction.user),
+    }
+    return Reply(json, 200 if reaction in earlier else 201)
+
+
+@route("GET", REPO + "/issues", "issues")
+def list_issues(call: Call) -> Reply:
+    labels = {name.strip().lower() for name in call.query.get("labels", "").split(",")} - {""}
+    found = [
+        issue
+        for issue in call.repository.issues.values()
+        if (issue.is_pull or call.repository.has_issues)
+        and call.query.get("state", "open") in ("all", issue.state)
+        and call.query.get("creator", issue.author.login).lower() == issue.author.login.lower()
+        and labels <= {name.lower() for name in issue.label_names}
+    ]
+    return call.page(in_order(call, _since(call, found)), payloads.issue)
+
+
+@route("POST", REPO + "/issues", "issues:write", creates=True)
+def create_issue(call: Call) -> Reply:
+    new = call.body(NewIssue)
+    if len(new.assignees) > ASSIGNEE_LIMIT:
+        raise invalid("Issue", "assignees", f"assignees are limited to {ASSIGNEE_LIMIT}")
+    labels, assignees = (new.labels, new.assignees) if _can_triage(call) else ((), ())
+    issue = call.repository.open_issue(
+        new.title, new.body, by=call.caller.actor, labels=labels, assignees=assignees
+    )
+    return Reply(payloads.issue(issue), 201)
+
+
+@route("GET", ISSUE)
+def get_issue(call: Call) -> Json:
+    return payloads.issue(_issue(call))
+
+
+@route("PATCH", ISSUE)
+def update_issue(call: Call) -> Json:
+    issue, change, actor = _issue_to_triage(call), call.body(IssueChange), call.caller.actor
+    issue.edit(title=change.title, body=change.body, by=actor)
+    if "labels" in change.model_fields_set:
+        _replace_labels(call, issue, change.labels)
+    if "assignees" in change.model_fields_set:
+        issue.unassign(
+            *(each.login for each in issue.assignees if each.login not in change.assignees), by=actor
+        )
+        issue.assign(*change.assignees, by=actor)
+    if change.state == "closed":
+        issue.close(by=actor, reason=change.state_reason or "completed")
+    elif "state" in change.model_fields_set:
+        issue.reopen(by=actor)
+    return payloads.issue(issue)
+
+
+@route("POST", ISSUE + "/assignees")
+def add_assignees(call: Call) -> Reply:
+    issue, logins = _issue(call), call.body(Assignees).assignees
+    if _can_triage(call):
+        issue.assign(*logins, by=call.caller.actor)
+    return Reply(payloads.issue(issue), 201)
+
+
+@route("GET", ISSUE + "/comments")
+def list_comments(call: Call) -> Reply:
+    return call.page(_since(call, _issue(call).comments), payloads.comment)
+
+
+@route("POST", ISSUE + "/comments", creates=True)
+def create_comment(call: Call) -> Reply:
+    comment = _issue(call).comment(call.body(Text).body, by=call.caller.actor, via=call.caller.app)
+    return Reply(payloads.comment(comment), 201)
+
+
+def _labels_of(issue: Issue) -> Reply:
+    return Reply([payloads.label(label) for label in issue.labels])
+
+
+def _replace_labels(call: Call, issue: Issue, names: Sequence[str]) -> None:
+    kept = {name.lower() for name in names}
+    others = [name for name in issue.label_names if name.lower() not in kept]
+    issue.label(add=names, remove=others, by=call.caller.actor, via=call.caller.app)
+
+
+@route("GET", ISSUE + "/labels")
+def list_issue_labels(call: Call) -> Reply:
+    return call.page(_issue(call).labels, payloads.label)
+
+
+@route("POST", ISSUE + "/labels", creates=True)
+def add_labels(call: Call) -> Reply:
+    issue, names = _issue_to_triage(call), call.body(LabelNames).labels
+    if not names:
+        raise invalid("Label", "labels", "at least one label is needed")
+    issue.label(add=names, by=call.caller.actor, via=call.caller.app)
+    return _labels_of(issue)
+
+
+@route("PUT", ISSUE + "/labels", creates=True)
+def set_labels(call: Call) -> Reply:
+    issue = _issue_to_triage(call)
+    _replace_labels(call, issue, call.body(LabelNames).labels)
+    return _labels_of(issue)
+
+
+@route("DELETE", ISSUE + "/labels/{name}")
+def remove_label(call: Call) -> Reply:
+    issue = _issue_to_triage(call)
+    if call.repository.labels.get(call.path["name"]) not in issue.labels:
+        raise Refused(404, "Label does not exist")
+    issue.label(remove=[call.path["name"]], by=call.caller.actor, via=call.caller.app)
+    return _labels_of(issue)

@@ -1,0 +1,184 @@
+"""Pull requests: their files, commits and reviews, asking for a review, and merging."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import partial
+from typing import Literal
+from uuid import UUID
+
+from bot.sandbox.github import payloads
+from bot.sandbox.github.errors import Refused, not_found
+from bot.sandbox.github.exchange import Reply
+from bot.sandbox.github.git import Conflict
+from bot.sandbox.github.nodes import Node
+from bot.sandbox.github.payloads import Json
+from bot.sandbox.github.protection import merge_state, obstacle
+from bot.sandbox.github.pulls import PullRequest
+from bot.sandbox.github.rest.contents import commit_at, diff_reply
+from bot.sandbox.github.rest.issues import in_order
+from bot.sandbox.github.rest.routing import REPO, Body, Call, route
+
+PULL = REPO + "/pulls/{pull_number}"
+FILE_LIMIT = 3_000
+COMMIT_LIMIT = 250
+
+
+class ReviewRequest(Body):
+    reviewers: tuple[str, ...] = ()
+    team_reviewers: tuple[str, ...] = ()
+
+
+class MergeRequest(Body):
+    sha: str = ""
+    merge_method: Literal["merge", "squash", "rebase"] = "merge"
+    commit_title: str = ""
+
+
+@dataclass(eq=False, repr=False)
+class AsyncMerge(Node):
+    prefix = "AM"
+    result: Json
+
+
+def _pull(call: Call) -> PullRequest:
+    return call.repository.pull(call.number("pull_number"))
+
+
+@route("GET", REPO + "/pulls", "pull_requests")
+def list_pulls(call: Call) -> Reply:
+    head = call.query.get("head", "")
+    found = [
+        pull
+        for pull in call.repository.pulls
+        if call.query.get("state", "open") in ("all", pull.state)
+        and call.query.get("base", pull.base) == pull.base
+        # A head without its owner is ignored.
+        and (":" not in head or head == f"{pull.head_repository.owner.login}:{pull.head_branch}")
+    ]
+    direction = "desc" if call.query.get("sort", "created") == "created" else "asc"
+    return call.page(in_order(call, found, direction), payloads.pull_summary)
+
+
+@route("GET", REPO + "/commits/{commit_sha}/pulls", "pull_requests")
+def list_pulls_with_commit(call: Call) -> Reply:
+    commit = commit_at(call, call.path["commit_sha"])
+    pulls = (pull for pull in call.repository.pulls if (pull.is_open or pull.merged) and not pull.is_fork)
+    found = [pull for pull in pulls if commit in pull.commits or commit.sha == pull.merge_commit]
+    return call.page(found, payloads.pull_summary)
+
+
+@route("GET", PULL, "pull_requests")
+def get_pull(call: Call) -> Reply | Json:
+    pull = _pull(call)
+    if "diff" in call.accept:
+        return diff_reply(pull.files)
+    if not pull.is_open or (call.fault and call.fault.kind == "null_mergeable"):
+        return payloads.pull(pull, mergeable=None)
+    return payloads.pull(pull, mergeable=not pull.has_conflict) | {"mergeable_state": merge_state(pull)}
+
+
+@route("GET", PULL + "/files", "pull_requests")
+def list_files(call: Call) -> Reply:
+    pull = _pull(call)
+    return call.page(pull.files[:FILE_LIMIT], partial(payloads.changed_file, call.repository, pull.head))
+
+
+@route("GET", PULL + "/commits", "pull_requests")
+def list_commits(call: Call) -> Reply:
+    return call.page(_pull(call).commits[:COMMIT_LIMIT], partial(payloads.commit, call.repository))
+
+
+@route("GET", PULL + "/reviews", "pull_requests")
+def list_reviews(call: Call) -> Reply:
+    return call.page(_pull(call).reviews, payloads.review)
+
+
+@route("GET", PULL + "/comments", "pull_requests")
+def list_review_comments(call: Call) -> Reply:
+    comments = [comment for review in _pull(call).reviews for comment in review.comments]
+    return call.page(comments, payloads.review_comment)
+
+
+@route("POST", PULL + "/requested_reviewers", "pull_requests:write", creates=True)
+def request_reviewers(call: Call) -> Reply:
+    pull, request = _pull(call), call.body(ReviewRequest)
+    people = [call.github.accounts.get(login.lower()) for login in request.reviewers]
+    if pull.author in people:
+        raise Refused(422, "Review cannot be requested from pull request author.")
+    teams_exist = all(slug in call.repository.owner.teams for slug in request.team_reviewers)
+    if not teams_exist or any(person not in call.repository.roles for person in people):
+        raise Refused(422, "Reviews may only be requested from collaborators.")
+    for login in request.reviewers:
+        pull.request_review(login, by=call.caller.actor)
+    pull.requested_teams = list(dict.fromkeys([*pull.requested_teams, *request.team_reviewers]))
+    return Reply(payloads.pull_summary(pull), 201)
+
+
+def _merge(call: Call, pull: PullRequest, request: MergeRequest) -> str:
+    if request.merge_method not in call.repository.merge_methods:
+        raise Refused(405, f"{request.merge_method.title()} merges are not allowed on this repository.")
+    if reason := obstacle(pull):
+        raise Refused(405, reason)
+    if pull.base in call.repository.merge_queues:
+        raise Refused(405, "Changes must be made through the merge queue")
+    if call.caller.app and any(file.path.startswith(".github/workflows/") for file in pull.files):
+        call.caller.require("workflows:write")
+    try:
+        return pull.merge(request.merge_method, by=call.caller.actor, message=request.commit_title)
+    except Conflict:
+        raise Refused(405, "This branch can't be rebased") from None
+
+
+@route("PUT", PULL + "/merge", "contents:write")
+def merge(call: Call) -> Json:
+    pull, request = _pull(call), call.body(MergeRequest)
+    if request.sha not in ("", pull.head):
+        raise Refused(409, "Head branch was modified. Review and try the merge again.")
+    return {"sha": _merge(call, pull, request), "merged": True, "message": "Pull Request successfully merged"}
+
+
+def _result(status: str, message: str, **details: object) -> Json:
+    return {"status": status, "details": {"message": message, **details}}
+
+
+def _outcome(pull: PullRequest) -> Json:
+    if pull.merged:
+        return _result("merged", "Pull request is merged.", sha=pull.merge_commit)
+    return _result("enqueued", "Pull request is in the merge queue.")
+
+
+@route("PUT", PULL + "/merge-async", "contents:write")
+def merge_async(call: Call) -> Reply | Json:
+    """The work is done at once, but the caller learns how it went only by polling."""
+    pull, request = _pull(call), call.body(MergeRequest)
+    if pull.merged or pull.queue_entry:
+        return _outcome(pull)
+    if not pull.is_open or pull.draft:
+        return Reply(_result("failed", "Pull request is closed or a draft."), 400)
+    try:
+        if request.sha not in ("", pull.head):
+            raise Refused(409, "Head branch was modified.")
+        if pull.base in call.repository.merge_queues:
+            pull.enqueue(by=call.caller.actor)
+        else:
+            _merge(call, pull, request)
+        job = AsyncMerge(call.repository, _outcome(pull))
+    except Refused as refusal:
+        job = AsyncMerge(call.repository, _result("failed", refusal.message))
+    details = {
+        "merge_method": request.merge_method,
+        "merge_action": "default",
+        "expected_head_sha": pull.head,
+    }
+    return Reply(_result("pending", "Merge request enqueued.", uuid=str(UUID(int=job.id)), **details), 202)
+
+
+@route("GET", PULL + "/merge-async/{uuid}", "contents:write")
+def get_async_merge(call: Call) -> Json:
+    try:
+        job = call.github.nodes.get(f"{AsyncMerge.prefix}_{UUID(call.path['uuid']).int}")
+    except ValueError:
+        raise not_found() from None
+    if not isinstance(job, AsyncMerge) or call.github.now() - job.created_at > timedelta(hours=24):
+        raise not_found()
+    return job.result

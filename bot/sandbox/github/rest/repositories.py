@@ -1,0 +1,104 @@
+"""Repositories, who may do what in them, their rules, activity and dispatches."""
+
+import json
+from functools import partial
+from typing import Annotated
+
+from pydantic import Field
+
+from bot.sandbox.github import payloads
+from bot.sandbox.github.accounts import Account
+from bot.sandbox.github.errors import Refused, not_found
+from bot.sandbox.github.exchange import Reply
+from bot.sandbox.github.payloads import Json
+from bot.sandbox.github.protection import protections_of
+from bot.sandbox.github.repository import Activity, Dispatch
+from bot.sandbox.github.rest.routing import REPO, Body, Call, route
+
+
+class DispatchRequest(Body):
+    event_type: Annotated[str, Field(min_length=1, max_length=100)]
+    client_payload: Json = Field(default_factory=dict, max_length=10)
+
+
+@route("GET", REPO, "metadata")
+def get_repository(call: Call) -> Json:
+    return payloads.repository(call.repository)
+
+
+@route("GET", REPO + "/collaborators/{username}/permission", "metadata")
+def get_permission(call: Call) -> Json:
+    login = call.path["username"]
+    if not (account := call.github.accounts.get(login.lower())):
+        raise Refused(404, f"{login} is not a user")
+    role = call.repository.role_of(account)
+    permission = {"maintain": "write", "triage": "read", None: "none"}.get(role, role)
+    return {"permission": permission, "role_name": role or "", "user": payloads.user(call.github, account)}
+
+
+def _team(call: Call) -> list[Account]:
+    organization, installation = call.github.accounts.get(call.path["org"].lower()), call.caller.installation
+    if organization is None or (installation and installation.account is not organization):
+        raise not_found()
+    if (members := organization.teams.get(call.path["team_slug"].lower())) is None:
+        raise not_found()
+    return members
+
+
+@route("GET", "/orgs/{org}/teams/{team_slug}/members", "members")
+def list_team_members(call: Call) -> Reply:
+    return call.page(_team(call), partial(payloads.user, call.github))
+
+
+@route("GET", "/orgs/{org}/teams/{team_slug}/memberships/{username}", "members")
+def get_team_membership(call: Call) -> Json:
+    if call.github.accounts.get(call.path["username"].lower()) not in _team(call):
+        raise not_found()
+    return {"url": call.base_url + call.exchange.path, "role": "member", "state": "active"}
+
+
+@route("GET", REPO + "/rules/branches/{branch}", "metadata")
+def list_branch_rules(call: Call) -> Reply:
+    repository = call.repository
+    if repository.free_plan and repository.private:
+        raise Refused(403, "Upgrade to GitHub Pro or make this repository public to enable this feature.")
+    source = {"ruleset_source_type": "Repository", "ruleset_source": repository.full_name}
+    rules = [
+        {"type": kind, "parameters": parameters, "ruleset_id": ruleset.id, **source}
+        for ruleset in protections_of(repository, call.path["branch"], classic=False)
+        for kind, parameters in ruleset.rules()
+    ]
+    return call.page(rules, dict)
+
+
+@route("GET", REPO + "/activity", "contents")
+def list_activity(call: Call) -> Reply:
+    def render(it: Activity) -> Json:
+        return {
+            "id": it.id,
+            "node_id": f"PSH_{it.id}",
+            "ref": f"refs/heads/{it.branch}",
+            "before": it.before,
+            "after": it.after,
+            "activity_type": it.kind,
+            "timestamp": payloads.timestamp(it.at),
+            "actor": payloads.user(call.github, it.actor),
+        }
+
+    found = [
+        each
+        for each in call.repository.activity
+        if call.query.get("ref", each.branch).removeprefix("refs/heads/") == each.branch
+        and call.query.get("activity_type", each.kind) == each.kind
+        and call.query.get("actor", each.actor.login) == each.actor.login
+    ]
+    return call.page(found if call.query.get("direction") == "asc" else found[::-1], render)
+
+
+@route("POST", REPO + "/dispatches", "contents:write")
+def dispatch(call: Call) -> Reply:
+    request = call.body(DispatchRequest)
+    if len(json.dumps(request.client_payload, ensure_ascii=False).encode()) >= 64 * 1024:
+        raise Refused(422, "client_payload is too large.")
+    call.repository.dispatches.append(Dispatch(request.event_type, request.client_payload, call.caller.actor))
+    return Reply(None, 204)

@@ -1,0 +1,211 @@
+"""The way of every request: log, identify, inject faults, charge, handle, answer."""
+
+from __future__ import annotations
+
+import asyncio
+import hashlib
+import json
+import logging
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+from urllib.parse import parse_qsl
+
+from starlette.applications import Starlette
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+from starlette.routing import Mount
+from starlette.types import Receive, Scope, Send
+
+from bot.sandbox.github.credentials import Caller
+from bot.sandbox.github.errors import Refused, not_found
+from bot.sandbox.github.exchange import GRAPHQL, Exchange, Reply
+from bot.sandbox.github.faults import Fault
+from bot.sandbox.github.rate_limits import holder, resource_of
+from bot.sandbox.github.rest import find_route
+from bot.sandbox.github.rest.routing import API_VERSIONS, Call
+
+if TYPE_CHECKING:
+    from bot.sandbox.github.world import GitHub
+
+_BAD_GATEWAY = b"<html><body><h1>We couldn't respond to your request in time.</h1></body></html>"
+_DROPPED_IN_2026 = ("merge_commit_sha", "assignee")
+
+
+def build_app(github: GitHub) -> Starlette:
+    logging.getLogger("uvicorn.error").addFilter(_is_not_about_a_dropped_connection)
+
+    async def endpoint(scope: Scope, receive: Receive, send: Send) -> None:
+        request = Request(scope, receive)
+        try:
+            raw = await request.body()
+        except ClientDisconnect:
+            return
+        if reply := await _Visit(github, request, raw).answer():
+            await _response(reply)(scope, receive, send)
+        else:
+            # ASGI has no way to hang up, but the server does so when a response breaks off.
+            await send({"type": "http.response.start", "status": 200, "headers": [(b"content-length", b"1")]})
+
+    return Starlette(routes=[Mount("", endpoint)])
+
+
+class _Visit:
+    def __init__(self, github: GitHub, request: Request, raw: bytes) -> None:
+        self.github, self.request = github, request
+        path = request.scope["raw_path"].decode("latin-1").partition("?")[0]
+        self.prefix = "/api/v3" if path.startswith("/api/v3/") else ""
+        path = GRAPHQL if path == "/api/graphql" else path.removeprefix(self.prefix)
+        self.route, self.parameters = find_route(request.method, path)
+        self.exchange = Exchange(request.method, path, "", github.now(), dict(request.query_params))
+        self.operation = None
+        self.is_malformed = False
+        is_form = self.route and self.route.credential == "browser" and not raw.startswith(b"{")
+        try:
+            self.exchange.request = dict(parse_qsl(raw.decode())) if is_form else json.loads(raw or "null")
+        except ValueError:
+            self.is_malformed = True
+        if self.route:
+            self.exchange.route, self.exchange.is_write = self.route.template, self.route.is_write
+        elif (request.method, path, self.prefix) == ("POST", GRAPHQL, ""):
+            from bot.sandbox.github.graphql.execution import Operation  # graphql-core is slow to import
+
+            self.operation = Operation(self.exchange.request)
+            self.exchange.route, self.exchange.is_write = GRAPHQL, self.operation.is_mutation
+            self.exchange.operation = self.operation.label
+
+    async def answer(self) -> Reply | None:
+        """The reply, or `None` to drop the connection."""
+        self.github.requests.append(self.exchange)
+        try:
+            reply = await self._answer_caller(self._identify())
+        except Refused as refusal:
+            reply = _refusal(refusal)
+        if reply:
+            self.exchange.status, self.exchange.response = reply.status, reply.body
+        return reply
+
+    def _identify(self) -> Caller:
+        is_browser = self.route and self.route.credential == "browser"
+        caller = self.github.credentials.identify(
+            None if is_browser else self.request.headers.get("authorization")
+        )
+        self.exchange.credential = caller.kind
+        self.exchange.login = caller.account.login if caller.account else None
+        self.exchange.installation = caller.installation.id if caller.installation else None
+        return caller
+
+    async def _answer_caller(self, caller: Caller) -> Reply | None:
+        github, exchange = self.github, self.exchange
+        github.rate_limits.in_flight[holder(caller)] += 1
+        try:
+            await github.faults.run_hooks("before", exchange)
+            if github.latency:
+                await asyncio.sleep(github.latency)
+            fault = github.faults.draw(exchange)
+            exchange.fault = fault.kind if fault else None
+            reply = await self._suffer(caller, fault) if fault else self._serve(caller, None)
+            await github.faults.run_hooks("after", exchange)
+            return reply
+        finally:
+            github.rate_limits.in_flight[holder(caller)] -= 1
+
+    async def _suffer(self, caller: Caller, fault: Fault) -> Reply | None:
+        match fault.kind:
+            case "server_error":
+                return _server_error(fault.status)
+            case "error_after_write" | "dropped_after_write":
+                self._serve(caller, None)
+                return _server_error(502) if fault.kind == "error_after_write" else None
+            case "dropped_connection":
+                return None
+            case "timeout":
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self.request.receive(), self.github.faults.hang)
+                return None
+            case "expired_token":
+                del self.github.credentials.tokens[self.request.headers["authorization"].split()[1]]
+                raise Refused(401, "Bad credentials")
+            case kind if "limit" in kind:
+                self.github.rate_limits.impose(caller, self.exchange, fault)
+        return self._serve(caller, fault)
+
+    def _serve(self, caller: Caller, fault: Fault | None) -> Reply:
+        limits, exchange = self.github.rate_limits, self.exchange
+        cost = self.operation.cost if self.operation else 1
+        creates = self.route.creates if self.route else exchange.is_write
+        if caller.kind not in ("installation", "user"):
+            return self._handle(caller, fault)
+        is_free = exchange.route == "/rate_limit"
+        reply = None if is_free else limits.admit(caller, exchange, cost=cost, creates=creates)
+        reply = reply or self._handle(caller, fault)
+        if reply.status == 304 and limits.enabled and not is_free:
+            limits.quota(caller, resource_of(exchange)).used -= cost
+        reply.headers = limits.headers(caller, exchange) | reply.headers
+        return reply
+
+    def _handle(self, caller: Caller, fault: Fault | None) -> Reply:
+        try:
+            if self.is_malformed:
+                raise Refused(400, "Problems parsing JSON")
+            reply = (
+                self.operation.run(self.github, caller, fault)
+                if self.operation
+                else self._rest(caller, fault)
+            )
+        except Refused as refusal:
+            return _refusal(refusal)
+        self.exchange.applied = reply.status < 300 and not (self.operation and "errors" in reply.body)
+        return reply
+
+    def _rest(self, caller: Caller, fault: Fault | None) -> Reply:
+        headers = self.request.headers
+        version = headers.get("x-github-api-version", API_VERSIONS[0])
+        if version not in API_VERSIONS:
+            raise Refused(400, f"The version {version!r} in X-GitHub-Api-Version is not a supported version.")
+        if not self.route:
+            raise not_found()
+        base_url = f"{self.request.url.scheme}://{self.request.url.netloc}{self.prefix}"
+        call = Call(
+            self.github, caller, self.exchange, self.parameters, headers.get("accept", ""), base_url, fault
+        )
+        reply = self.route.handle(call)
+        if version != API_VERSIONS[0]:
+            reply.body = _without_dropped_fields(reply.body)
+        if self.exchange.method == "GET" and reply.status == 200:
+            reply.headers["etag"] = f'W/"{hashlib.sha256(_encode(reply.body)).hexdigest()}"'
+            reply.headers["cache-control"] = "private, max-age=60, s-maxage=60"
+            reply.headers["vary"] = "Accept, Authorization"
+            if headers.get("if-none-match") == reply.headers["etag"]:
+                return Reply(None, 304, reply.headers)
+        return reply
+
+
+def _without_dropped_fields(body: Any) -> Any:
+    if isinstance(body, list):
+        return [_without_dropped_fields(item) for item in body]
+    if isinstance(body, dict) and "assignees" in body:
+        return {key: value for key, value in body.items() if key not in _DROPPED_IN_2026}
+    return body
+
+
+def _refusal(refusal: Refused) -> Reply:
+    return Reply(refusal.json(), refusal.status, refusal.headers)
+
+
+def _server_error(status: int) -> Reply:
+    if status == 502:
+        return Reply(_BAD_GATEWAY, status, {"content-type": "text/html"})
+    return Reply({"message": "Server Error"}, status)
+
+
+def _encode(body: Any) -> bytes:
+    return body if isinstance(body, bytes) else b"" if body is None else json.dumps(body).encode()
+
+
+def _response(reply: Reply) -> Response:
+    media_type = None if reply.body is None else "application/json; charset=utf-8"
+    return Response(_encode(reply.body), reply.status, reply.headers, media_type)
+
+
+def _is_not_about_a_dropped_connection(record: logging.LogRecord) -> bool:
+    return "without completing response" not in str(record.msg)
