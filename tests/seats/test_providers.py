@@ -33,7 +33,7 @@ async def test_a_model_reads_a_file_and_reports_a_defect(model):
     assert answer == Answer(DIGEST, "high", (REMARK,), usage=answer.usage)
     assert "1  import a" in models.requests[1].prompt
     assert answer.usage.input_tokens == models.input_tokens > 0
-    assert answer.usage.usd == 0
+    assert (answer.usage.usd == 0) == ("sim" in model), "only a model with no known price is free"
     assert models.runs == {"correctness": 1}
 
 

@@ -97,7 +97,7 @@ class Responses(_OpenAI):
             call = {"call_id": f"call_{number}", "name": turn.name, "arguments": json.dumps(turn.content)}
             item = {"type": "function_call", "id": f"fc_{number}", **call}
         else:
-            text = {"type": "output_text", "text": turn.content, "annotations": []}
+            text: Json = {"type": "output_text", "text": turn.content, "annotations": []}
             item = {"type": "message", "id": f"msg_{number}", "role": "assistant", "content": [text]}
         return JSONResponse(
             {

@@ -6,14 +6,13 @@ from dataclasses import dataclass
 
 from bot.core.answers import Brief, Workspace
 from bot.core.evidence import Diff, FileChange, input_hash
-from bot.seats.models.excerpts import Excerpt, file_rows, interdiff, patch_rows
+from bot.seats.models.excerpts import Excerpt, excerpt_of, file_rows, interdiff, patch_rows
 from bot.seats.models.fence import one_line
 from bot.seats.models.file_kinds import Kind, as_text, kind_by_name
 from bot.seats.models.guidance import declared_generated
 
 MAX_FILE_BYTES = 1_000_000
-MAX_ASSET_BYTES = 20_000
-"""Text under an asset's name, such as a small SVG, is shown up to this size."""
+MAX_PICTURE_BYTES = 20_000
 
 _PLAIN_MODE = "100644"
 _READS_AT_ONCE = 8
@@ -28,6 +27,10 @@ class Treatment:
     unseen: bool = False
 
 
+_ASSET = Treatment("asset, not shown")
+_UNSEEN = Treatment("cannot be shown", unseen=True)
+
+
 @dataclass(frozen=True, slots=True)
 class Coverage:
     file_list: str
@@ -40,7 +43,7 @@ async def cover(brief: Brief, workspace: Workspace) -> Coverage:
     try:
         async with asyncio.TaskGroup() as group:
             tasks = [(file, group.create_task(survey.treat(file))) for file in brief.diff.files]
-    except ExceptionGroup as errors:
+    except ExceptionGroup as errors:  # The log is to name the workspace's own error.
         raise errors.exceptions[0] from None
     treated = [(file, task.result()) for file, task in tasks]
     dropped = sorted(survey.earlier.keys() - {file.path for file in brief.diff.files})
@@ -76,7 +79,7 @@ class _Survey:
         # A file that was excused under its old name has never been read.
         was_excused = kind == "source" and self._kind(file.names[-1]) != "source" and len(file.names) > 1
         if file.patch is not None and not was_excused:
-            return _sized(await asyncio.to_thread(_patch_excerpt, file, earlier), kind)
+            return _shown(await asyncio.to_thread(_patch_excerpt, file, earlier), kind)
         if file.status == "removed":
             return Treatment("not shown")
         return await self._whole(file, kind, may_be_bare_rename=not was_excused)
@@ -88,30 +91,32 @@ class _Survey:
         """GitHub gives no patch for a binary file, a huge one and a bare rename alike; the content tells."""
         async with self._reads:
             content = await self._workspace.read(file.path)
-        text = as_text(content) if content is not None and len(content) <= MAX_FILE_BYTES else None
+        text = as_text(content[: MAX_FILE_BYTES + 1]) if content is not None else None
         if text is None:
-            return _not_shown(kind)
+            return _ASSET if kind == "asset" else _UNSEEN
         is_uncounted_rename = file.status == "renamed" and not file.additions + file.deletions
         if may_be_bare_rename and is_uncounted_rename and self._has_every_patch and _git_would_diff(text):
             return Treatment("content unchanged")
-        return _sized(Excerpt(file.path, file_rows(text), "no patch: the whole file"), kind)
+        whole = await asyncio.to_thread(excerpt_of, file.path, file_rows(text), "no patch: the whole file")
+        return _shown(whole, kind)
 
 
 def _patch_excerpt(file: FileChange, earlier: FileChange | None) -> Excerpt:
-    whole = Excerpt(file.path, patch_rows(file.patch or ""))
+    """The shorter of the whole patch and what is new in it."""
+    rows = patch_rows(file.patch or "")
+    whole = excerpt_of(file.path, rows)
     if earlier is None or earlier.patch is None or (earlier.names, earlier.mode) != (file.names, file.mode):
         return whole
-    since = Excerpt(file.path, tuple(interdiff(patch_rows(earlier.patch), whole.rows)), "what is new")
+    since = excerpt_of(file.path, interdiff(patch_rows(earlier.patch), rows), "what is new")
     return since if since.rows and since.size < whole.size else whole
 
 
-def _sized(excerpt: Excerpt, kind: Kind) -> Treatment:
-    limit = MAX_ASSET_BYTES if kind == "asset" else 2 * MAX_FILE_BYTES  # with room for the line numbers
-    return Treatment(excerpt=excerpt) if excerpt.size <= limit else _not_shown(kind)
-
-
-def _not_shown(kind: Kind) -> Treatment:
-    return Treatment("asset, not shown") if kind == "asset" else Treatment("cannot be shown", unseen=True)
+def _shown(excerpt: Excerpt, kind: Kind) -> Treatment:
+    # Text is source whatever it is called, unless it is in a format for pictures that is text.
+    is_picture = kind == "asset" and excerpt.path.lower().endswith((".svg", ".pdf"))
+    if excerpt.size <= (MAX_PICTURE_BYTES if is_picture else MAX_FILE_BYTES):
+        return Treatment(excerpt=excerpt)
+    return _ASSET if is_picture else _UNSEEN
 
 
 def _is_within_patch_limits(diff: Diff) -> bool:

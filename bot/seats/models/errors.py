@@ -10,7 +10,9 @@ def explain(error: errors.AgentRunError, provider: Provider) -> Failed | TooLong
     status = error.status_code if isinstance(error, errors.ModelHTTPError) else None
     name, url = provider.name, provider.url_setting
     match error:
-        case _ if isinstance(error, errors.ModelContextWindowExceededError) or status == 413:
+        case errors.ModelContextWindowExceededError() | errors.ModelHTTPError(status_code=413):
+            return TooLong()
+        case errors.ModelHTTPError(provider_error_type="exceed_context_size_error"):  # llama.cpp
             return TooLong()
         case errors.ModelRateLimitError():
             return Failed("RATE_LIMITED", f"{name} is limiting the rate of requests.", error.retry_after)

@@ -1,7 +1,7 @@
 """Patches and files as numbered rows that a model can cite, and their division into parts."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from itertools import accumulate, takewhile
@@ -10,17 +10,18 @@ from typing import Literal, NamedTuple
 from bot.seats.models.fence import one_line, visible
 
 _HUNK = re.compile(r"@@ -\S+ \+(\d+)\S* @@(.*)")
+_MARGINS = {"removed": " ", "hunk": "@@", "withdrawn": "was ", "continued": "(cont.)"}
+_ROW_WIDTH = 500
 
 
 class Row(NamedTuple):
     line: int
     """On the new side; for a row that is not there, the next line that is."""
-    kind: Literal["line", "removed", "hunk", "withdrawn"]
+    kind: Literal["line", "removed", "hunk", "withdrawn", "continued"]
     text: str
 
     def __str__(self) -> str:
-        margin = {"line": f"{self.line} ", "removed": " ", "hunk": "@@", "withdrawn": "was "}[self.kind]
-        return margin + visible(self.text)
+        return _MARGINS.get(self.kind, f"{self.line} ") + visible(self.text)
 
     @property
     def size(self) -> int:
@@ -48,6 +49,17 @@ class Excerpt:
 
     def __str__(self) -> str:
         return "\n".join((self.heading, *map(str, self.rows)))
+
+
+def excerpt_of(path: str, rows: Iterable[Row], note: str = "") -> Excerpt:
+    """A long line takes several rows, so that even minified code can be divided between parts."""
+    pieces = (
+        Row(row.line, "continued" if start else row.kind, text[start : start + _ROW_WIDTH])
+        for row in rows
+        for text in [visible(row.text)]
+        for start in range(0, len(text) or 1, _ROW_WIDTH)
+    )
+    return Excerpt(path, tuple(pieces), note)
 
 
 def patch_rows(patch: str) -> tuple[Row, ...]:
@@ -88,35 +100,18 @@ def interdiff(before: Sequence[Row], after: Sequence[Row]) -> Iterator[Row]:
             yield from after[new_start:new_end]
 
 
-class Division(NamedTuple):
-    part: list[Excerpt]
-    rest: list[Excerpt]
-    too_wide: list[str]
-    """Files with a single line that is longer than a whole part."""
+def divide(excerpts: Sequence[Excerpt], room: int) -> tuple[list[Excerpt], list[Excerpt]]:
+    """What fits in `room` bytes, and the rest. A file is divided only if it cannot have a part to itself."""
+    if count := count_fitting(excerpts, room):
+        return list(excerpts[:count]), list(excerpts[count:])
+    if not excerpts:
+        return [], []
+    first, *rest = excerpts
+    count = max(count_fitting(first.rows, room - replace(first, rows=()).size), 1)
+    if remainder := first.rows[count:]:
+        rest.insert(0, replace(first, rows=remainder, resumes_at=remainder[0].line))
+    return [replace(first, rows=first.rows[:count])], rest
 
 
-def divide(excerpts: Sequence[Excerpt], room: int) -> Division:
-    """Take what fits in `room` bytes. A file is divided only if it does not fit in a part of its own."""
-    part: list[Excerpt] = []
-    too_wide: list[str] = []
-    left = room
-    for index, excerpt in enumerate(excerpts):
-        if (size := excerpt.size) <= left:
-            part.append(excerpt)
-            left -= size
-            continue
-        if part:
-            return Division(part, list(excerpts[index:]), too_wide)
-        left_for_rows = room - replace(excerpt, rows=()).size
-        if max(row.size for row in excerpt.rows) > left_for_rows:
-            too_wide.append(excerpt.path)
-            continue
-        count = count_fitting(excerpt.rows, left_for_rows)
-        head = replace(excerpt, rows=excerpt.rows[:count])
-        tail = replace(excerpt, rows=excerpt.rows[count:], resumes_at=excerpt.rows[count].line)
-        return Division([head], [tail, *excerpts[index + 1 :]], too_wide)
-    return Division(part, [], too_wide)
-
-
-def count_fitting(rows: Sequence[Row], room: int) -> int:
-    return len(list(takewhile(lambda total: total <= room, accumulate(row.size for row in rows))))
+def count_fitting(items: Sequence[Row | Excerpt], room: int) -> int:
+    return len(list(takewhile(lambda total: total <= room, accumulate(item.size for item in items))))

@@ -18,6 +18,7 @@ _ASSETS = re.compile(
     re.IGNORECASE,
 )
 _NOT_TEXT = re.compile(r"[\x00-\x08\x0e-\x1f\ufffd]")
+_SAMPLE_BYTES = 32_000
 
 
 def kind_by_name(path: str) -> Kind:
@@ -31,5 +32,6 @@ def kind_by_name(path: str) -> Kind:
 
 def as_text(content: bytes) -> str | None:
     """None for a binary file. One NUL is enough for git, so this goes by the share of such bytes."""
-    text = content.decode(errors="replace")
-    return text if len(_NOT_TEXT.sub("", text)) >= 0.9 * len(text) else None
+    sample = content[:_SAMPLE_BYTES].decode(errors="replace")
+    is_text = len(_NOT_TEXT.findall(sample)) <= len(sample) / 10
+    return content.decode(errors="replace") if is_text else None

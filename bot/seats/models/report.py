@@ -35,7 +35,7 @@ def remarks_of(report: Report, brief: Brief, asked: Sequence[Finding]) -> Iterat
     for defect in report.findings:
         earlier = known.get(_id(defect.id or ""))
         text = clip(f"{defect.text.strip()} {defect.harm.strip()}".strip(), _MAX_TEXT_BYTES)
-        place = earlier.place if earlier and not defect.path else _place(defect, brief)
+        place = earlier.place if earlier and not defect.path else _place(defect)
         yield Remark(
             text or (earlier.text if earlier else "The reviewer gave no reason."),
             defect.severity,
@@ -53,9 +53,7 @@ def _id(name: str) -> str:
     return name.strip().upper()
 
 
-def _place(defect: Defect, brief: Brief) -> Place:
+def _place(defect: Defect) -> Place:
     if not defect.path:
         return Place()
-    spellings = (defect.path.removeprefix(prefix) for prefix in ("", "./", "/", "b/"))
-    path = next((path for path in spellings if brief.diff.file(path)), clip(defect.path, 1000))
-    return Place(path, defect.line if defect.line and 0 < defect.line < 2**31 else None)
+    return Place(clip(defect.path, 1000), defect.line if defect.line and 0 < defect.line < 2**31 else None)

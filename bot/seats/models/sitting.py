@@ -36,14 +36,14 @@ async def sit(connection: Connection, brief: Brief, workspace: Workspace, meter:
     frame = len((system + prompts.review((), unasked, divided=True)).encode())
     room = min(input_bytes - lookup_room - frame, MAX_PART_TOKENS * BYTES_PER_TOKEN)
 
-    rest, unseen = list(coverage.excerpts), list(coverage.unseen)
+    rest = list(coverage.excerpts)
     remarks: list[Remark] = []
     confidences: list[Confidence] = []
     while rest or not confidences:
         if room < _SMALLEST_PART_BYTES:
             detail = "The model's context is too small for this pull request's file list and findings"
             raise Failed("ENGINE_UNAVAILABLE", f"{detail}: use a larger one, and check {CONTEXT_SETTING}.")
-        part, later, too_wide = divide(rest, room)
+        part, later = divide(rest, room)
         asked = [finding for finding in unasked if not _comes_later(finding, later)]
         prompt = prompts.review(part, asked, divided=bool(later or confidences))
         try:
@@ -56,10 +56,10 @@ async def sit(connection: Connection, brief: Brief, workspace: Workspace, meter:
             return Answer(report.digest[:100], report.confidence, tuple(remarks), usage=meter.usage)
         confidences.append(report.confidence)
         unasked = [finding for finding in unasked if finding not in asked]
-        rest, unseen = later, unseen + too_wide
+        rest = later
 
     confidence = min(confidences, key=get_args(Confidence).index)
-    return Answer(brief.digest, confidence, tuple(dict.fromkeys(remarks)), tuple(unseen), meter.usage)
+    return Answer(brief.digest, confidence, tuple(dict.fromkeys(remarks)), coverage.unseen, meter.usage)
 
 
 def _comes_later(finding: Finding, later: Sequence[Excerpt]) -> bool:
