@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 from zlib import crc32
 
-from bot.sandbox.github.payloads import Json, api_url, app, commit, node, repository, simple_commit, timestamp
+from bot.sandbox.github.git_payloads import commit, simple_commit
+from bot.sandbox.github.payloads import Json, api_url, app, node, repository_name, timestamp
 
 if TYPE_CHECKING:
     from bot.sandbox.github.checks import CheckRun, CheckSuite, Status
@@ -41,6 +42,10 @@ def check_suite(it: CheckSuite) -> Json:
     return _progress(it) | {"url": url, "app": app(it.github, it.app)}
 
 
+def suite_of_run(it: CheckSuite) -> Json:
+    return {key: value for key, value in check_suite(it).items() if key != "head_commit"}
+
+
 def check_run(it: CheckRun) -> Json:
     url = f"{api_url(it.repository)}/check-runs/{it.id}"
     annotations = {"annotations_count": len(it.annotations), "annotations_url": f"{url}/annotations"}
@@ -73,7 +78,6 @@ def workflow_run(it: CheckSuite) -> Json:
     return _progress(it) | {
         "node_id": f"WFR_{it.id}",
         "name": it.workflow,
-        "display_title": it.workflow,
         "path": f".github/workflows/{str(it.workflow).lower()}.yml",
         "event": "merge_group" if is_queued else "pull_request",
         "workflow_id": workflow_id(it),
@@ -83,7 +87,7 @@ def workflow_run(it: CheckSuite) -> Json:
         "run_started_at": timestamp(it.created_at),
         "url": f"{api_url(it.repository)}/actions/runs/{it.id}",
         "html_url": f"{it.repository.url}/actions/runs/{it.id}",
-        "repository": repository(it.repository),
+        "repository": repository_name(it.repository),
     }
 
 

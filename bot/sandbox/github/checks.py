@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
 from bot.sandbox.github import check_payloads
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from bot.sandbox.github.repository import Repository
 
 ACTIONS = "github-actions"
+_STALE_AFTER = timedelta(days=14)
 UNFINISHED = ("queued", "in_progress", "waiting", "requested", "pending")
 CONCLUSIONS = (  # worst first
     *("action_required", "startup_failure", "timed_out", "failure", "cancelled", "stale"),
@@ -41,6 +42,13 @@ class CheckSuite(Node):
 
     @property
     def latest_runs(self) -> list[CheckRun]:
+        for run in self.runs:
+            if not run.conclusion and self.github.now() - run.created_at > _STALE_AFTER:
+                run.status, run.conclusion, run.completed_at = (
+                    "completed",
+                    "stale",
+                    run.created_at + _STALE_AFTER,
+                )
         return list({run.name: run for run in self.runs}.values())
 
     @property
@@ -138,7 +146,7 @@ class CheckRun(Node):
     def _announce(
         self, action: str, sender: str | Account, only: App | None = None, **details: object
     ) -> None:
-        run = check_payloads.check_run(self) | {"check_suite": check_payloads.check_suite(self.suite)}
+        run = check_payloads.check_run(self) | {"check_suite": check_payloads.suite_of_run(self.suite)}
         self.repository.emit("check_run", sender, {"action": action, "check_run": run, **details}, only)
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from bot.sandbox.github import payloads
+from bot.sandbox.github import git_payloads
 from bot.sandbox.github.accounts import Account
 from bot.sandbox.github.errors import Refused
 from bot.sandbox.github.git import Conflict
@@ -38,7 +38,7 @@ class QueueEntry(Node):
             "head_ref": f"refs/heads/{self.branch}",
             "base_sha": self.base_sha,
             "base_ref": f"refs/heads/{self.queue.branch}",
-            "head_commit": payloads.simple_commit(self.github.git.commits[self.head_sha]),
+            "head_commit": git_payloads.simple_commit(self.github.git.commits[self.head_sha]),
         }
         self.repository.emit(
             "merge_group", self.enqueuer, {"action": action, "merge_group": group, **details}

@@ -9,13 +9,11 @@ from urllib.parse import quote
 if TYPE_CHECKING:
     from bot.sandbox.github.accounts import Account, App, Installation
     from bot.sandbox.github.comments import Comment
-    from bot.sandbox.github.diffs import FileDiff
-    from bot.sandbox.github.git import Commit
     from bot.sandbox.github.issues import Issue
     from bot.sandbox.github.labels import Label
     from bot.sandbox.github.nodes import Node
     from bot.sandbox.github.pulls import PullRequest
-    from bot.sandbox.github.repository import Activity, Repository
+    from bot.sandbox.github.repository import Repository
     from bot.sandbox.github.reviews import Review, ReviewComment
     from bot.sandbox.github.world import GitHub
 
@@ -246,77 +244,3 @@ def review_comment(it: ReviewComment) -> Json:
     if it.author.graphql_login == "copilot-pull-request-reviewer":
         json["user"] = user(it.github, it.author) | {"login": "Copilot"}
     return json | ({"in_reply_to_id": it.reply_to.id} if it.reply_to else {})
-
-
-def changed_file(repo: Repository, head: str, it: FileDiff) -> Json:
-    optional = {"patch": it.patch, "previous_filename": it.previous_path}
-    return {
-        "sha": it.blob,
-        "filename": it.path,
-        "status": it.status,
-        "additions": it.additions,
-        "deletions": it.deletions,
-        "changes": it.additions + it.deletions,
-        "blob_url": f"{repo.url}/blob/{head}/{quote(it.path)}",
-        "raw_url": f"{repo.url}/raw/{head}/{quote(it.path)}",
-        "contents_url": f"{api_url(repo)}/contents/{quote(it.path)}?ref={head}",
-        **{key: value for key, value in optional.items() if value is not None},
-    }
-
-
-def simple_commit(it: Commit) -> Json:
-    people = {"author": it.author._asdict(), "committer": it.committer._asdict()}
-    return {
-        "id": it.sha,
-        "tree_id": it.tree,
-        "message": it.message,
-        "timestamp": timestamp(it.date),
-        **people,
-    }
-
-
-def commit(repo: Repository, it: Commit) -> Json:
-    github, people = repo.github, {"author": it.author, "committer": it.committer}
-    return {
-        "sha": it.sha,
-        "node_id": f"C_{repo.id}_{it.sha}",
-        "url": f"{api_url(repo)}/commits/{it.sha}",
-        "html_url": f"{repo.url}/commit/{it.sha}",
-        "commit": {
-            "message": it.message,
-            "tree": {"sha": it.tree},
-            **{role: who._asdict() | {"date": timestamp(it.date)} for role, who in people.items()},
-        },
-        "parents": [{"sha": parent} for parent in it.parents],
-        **{role: user(github, github.account(who.name)) for role, who in people.items()},
-    }
-
-
-def push(repo: Repository, it: Activity) -> Json:
-    git, created = repo.github.git, it.kind == "branch_creation"
-
-    def pushed(each: Commit) -> Json:
-        old = git.files(git.commits[each.parents[0]].tree) if each.parents else {}
-        new = git.files(each.tree)
-        return simple_commit(each) | {
-            "distinct": True,
-            "url": f"{repo.url}/commit/{each.sha}",
-            "added": [path for path in new if path not in old],
-            "removed": [path for path in old if path not in new],
-            "modified": [path for path in new if old.get(path, new[path]) != new[path]],
-        }
-
-    since = repo.branches[repo.default_branch] if created else it.before
-    return {
-        "ref": f"refs/heads/{it.branch}",
-        "before": it.before,
-        "after": it.after,
-        "created": created,
-        "deleted": False,
-        "forced": it.kind == "force_push",
-        "base_ref": None,
-        "compare": f"{repo.url}/compare/{it.before[:12]}...{it.after[:12]}",
-        "commits": [pushed(each) for each in git.between(since, it.after)],
-        "head_commit": pushed(git.commits[it.after]),
-        "pusher": it.actor.identity._asdict(),
-    }

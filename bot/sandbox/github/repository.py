@@ -8,7 +8,7 @@ from datetime import datetime
 from itertools import count
 from typing import TYPE_CHECKING
 
-from bot.sandbox.github import payloads
+from bot.sandbox.github import git_payloads, payloads
 from bot.sandbox.github.accounts import Account, App, Installation, Role
 from bot.sandbox.github.checks import Checks
 from bot.sandbox.github.errors import Refused, check_length, invalid, not_found
@@ -163,7 +163,7 @@ class Repository:
         self.activity.append(
             Activity(next(self.github.long_ids), branch, before, sha, kind, actor, self.pushed_at)
         )
-        self.emit("push", actor, payloads.push(self, self.activity[-1]))
+        self.emit("push", actor, git_payloads.push(self, self.activity[-1]))
         for pull in (self.parent or self).open_pulls:
             if (pull.head_repository, pull.head_branch) == (self, branch):
                 pull.follow_branch(actor)
@@ -282,7 +282,7 @@ class Repository:
 
     def transfer(self, owner: str, *, by: str = "admin", installed: bool = True) -> None:
         """Hand the repository to another owner, who has the App too unless `installed` is false."""
-        previous = {self.owner.kind.lower(): payloads.user(self.github, self.owner)}
+        previous = {self.owner.kind.lower(): {"login": self.owner.login, "id": self.owner.id}}
         for installation in self.installations:
             installation.drop(self)
         self.owner = self.github.organization(owner)

@@ -82,6 +82,12 @@ async def test_the_limits_of_a_check_run(pull, api):
     assert pull.check_run("x") is None
 
 
+def test_a_run_goes_stale_after_14_days(github, pull):
+    pull.check(conclusion="pending")
+    github.clock.advance(days=14, seconds=1)
+    assert pull.check_run("test").conclusion == "stale"
+
+
 async def test_workflows_and_statuses(pull, api):
     pull.workflow_run("CI", "action_required")
     (run,) = (await api.get(f"{REPO}/actions/runs?head_sha={pull.head}")).json()["workflow_runs"]

@@ -29,7 +29,7 @@ class Annotation(Body):
 
 
 class Output(Body):
-    title: str
+    title: str = ""
     summary: str
     text: Annotated[str, Field(max_length=OUTPUT_LIMIT)] = ""
     annotations: Annotated[tuple[Annotation, ...], Field(max_length=50)] = ()
@@ -79,7 +79,7 @@ def _apply(run: CheckRun, change: RunChange) -> Json:
     if "actions" in given:
         run.actions = [action.model_dump() for action in change.actions]
     if output := change.output:
-        run.title, run.summary, run.text = output.title, output.summary, output.text or None
+        run.title, run.summary, run.text = output.title or run.title, output.summary, output.text or None
         run.annotations += [annotation.model_dump() for annotation in output.annotations]
     # A completed run stays so: GitHub accepts another status, and ignores it.
     unconcluded = run.conclusion or (change.status if "status" in given else run.status)
@@ -97,6 +97,8 @@ def create_run(call: Call) -> Reply:
         raise Refused(403, "You must authenticate via a GitHub App.")
     new = call.body(NewRun)
     _check(new)
+    if new.output and "title" not in new.output.model_fields_set:
+        raise invalid("CheckRun", "output", "title wasn't supplied", "missing_field")
     if new.head_sha not in call.repository.commits:
         raise Refused(422, f"No commit found for SHA: {new.head_sha}")
     suite = call.repository.checks.suite(new.head_sha, call.caller.installation.app)

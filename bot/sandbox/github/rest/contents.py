@@ -4,7 +4,7 @@ from base64 import encodebytes
 from collections.abc import Sequence
 from functools import partial
 
-from bot.sandbox.github import payloads
+from bot.sandbox.github import git_payloads, payloads
 from bot.sandbox.github.diffs import FileDiff
 from bot.sandbox.github.errors import Refused, not_found
 from bot.sandbox.github.exchange import Reply
@@ -47,7 +47,7 @@ def compare(call: Call) -> Reply | Json:
     if "diff" in call.accept:
         return diff_reply(files)
     ahead, behind = git.between(base.sha, head.sha), git.between(head.sha, base.sha)
-    render = partial(payloads.commit, repository)
+    render = partial(git_payloads.commit, repository)
     is_paged = "page" in call.query or "per_page" in call.query
     reply = (
         call.page(ahead, render) if is_paged else Reply([render(each) for each in ahead[-COMPARE_COMMITS:]])
@@ -63,7 +63,7 @@ def compare(call: Call) -> Reply | Json:
         "base_commit": render(base),
         "merge_base_commit": render(git.merge_base(base.sha, head.sha)),
         "commits": reply.body,
-        "files": [payloads.changed_file(repository, head.sha, file) for file in shown],
+        "files": [git_payloads.changed_file(repository, head.sha, file) for file in shown],
     }
     return reply
 

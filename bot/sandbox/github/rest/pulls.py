@@ -6,7 +6,7 @@ from functools import partial
 from typing import Literal
 from uuid import UUID
 
-from bot.sandbox.github import payloads
+from bot.sandbox.github import git_payloads, payloads
 from bot.sandbox.github.errors import Refused, not_found
 from bot.sandbox.github.exchange import Reply
 from bot.sandbox.github.git import Conflict
@@ -32,6 +32,7 @@ class MergeRequest(Body):
     sha: str = ""
     merge_method: Literal["merge", "squash", "rebase"] = "merge"
     commit_title: str = ""
+    merge_action: Literal["default", "direct_merge", "merge_queue"] = "default"
 
 
 @dataclass(eq=False, repr=False)
@@ -80,12 +81,12 @@ def get_pull(call: Call) -> Reply | Json:
 @route("GET", PULL + "/files", "pull_requests")
 def list_files(call: Call) -> Reply:
     pull = _pull(call)
-    return call.page(pull.files[:FILE_LIMIT], partial(payloads.changed_file, call.repository, pull.head))
+    return call.page(pull.files[:FILE_LIMIT], partial(git_payloads.changed_file, call.repository, pull.head))
 
 
 @route("GET", PULL + "/commits", "pull_requests")
 def list_commits(call: Call) -> Reply:
-    return call.page(_pull(call).commits[:COMMIT_LIMIT], partial(payloads.commit, call.repository))
+    return call.page(_pull(call).commits[:COMMIT_LIMIT], partial(git_payloads.commit, call.repository))
 
 
 @route("GET", PULL + "/reviews", "pull_requests")
@@ -158,7 +159,8 @@ def merge_async(call: Call) -> Reply | Json:
     try:
         if request.sha not in ("", pull.head):
             raise Refused(409, "Head branch was modified.")
-        if pull.base in call.repository.merge_queues:
+        has_queue = pull.base in call.repository.merge_queues
+        if request.merge_action == "merge_queue" or (request.merge_action == "default" and has_queue):
             pull.enqueue(by=call.caller.actor)
         else:
             _merge(call, pull, request)
@@ -167,7 +169,7 @@ def merge_async(call: Call) -> Reply | Json:
         job = AsyncMerge(call.repository, _result("failed", refusal.message))
     details = {
         "merge_method": request.merge_method,
-        "merge_action": "default",
+        "merge_action": request.merge_action,
         "expected_head_sha": pull.head,
     }
     return Reply(_result("pending", "Merge request enqueued.", uuid=str(UUID(int=job.id)), **details), 202)
