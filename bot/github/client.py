@@ -1,0 +1,81 @@
+"""The way in: GitHub as the App sees it, or as the holder of a plain token does."""
+
+from collections import defaultdict
+from collections.abc import AsyncIterator
+from contextlib import aclosing, asynccontextmanager
+from functools import partial
+
+from bot.core.clock import Clock
+from bot.core.snapshot import Repo
+from bot.github import routes
+from bot.github.api import Api
+from bot.github.connection import Connection, OnRequest
+from bot.github.credentials import AppKey, InstallationToken, PlainToken
+from bot.github.identity import Identity
+from bot.github.remote import Memory, Remote
+from bot.github.repository import RepoClient
+
+
+class GitHub:
+    """Making one does no I/O. It never sleeps and never repeats a request, but for once after a 401."""
+
+    def __init__(
+        self,
+        *,
+        app_id: int,
+        private_key: str,
+        api_url: str,
+        clock: Clock,
+        handoff_token: str | None = None,
+        on_request: OnRequest | None = None,
+    ) -> None:
+        self._clock = clock
+        self._connection = Connection(api_url, clock, on_request)
+        self.app = Api(self._connection, AppKey(app_id, private_key, clock))
+        """Requests as the App itself."""
+        user = Api(self._connection, PlainToken(handoff_token)) if handoff_token else None
+        self._identity = Identity(app_id, self.app, user)
+        self._installations: dict[int, Api] = {}
+        self._memories: defaultdict[int, Memory] = defaultdict(Memory)
+
+    async def aclose(self) -> None:
+        await self._connection.aclose()
+
+    async def login(self) -> str:
+        """`slug[bot]`."""
+        return await self._identity.login()
+
+    async def installations(self) -> list[int]:
+        """Those that are not suspended."""
+        return [each.id for each in await self.app.all(routes.INSTALLATIONS) if not each.suspended_at]
+
+    async def repositories(self, installation: int) -> list[Repo]:
+        pages = self.installation(installation).pages(routes.REPOSITORIES)
+        return [
+            Repo(each.id, each.full_name, installation) async for page in pages for each in page.repositories
+        ]
+
+    def quota_left(self, installation: int) -> float:
+        """The lower share of the REST and GraphQL quotas as last seen; 1.0 if unknown."""
+        return self.installation(installation).limits.quota_left()
+
+    def repo(self, repo: Repo) -> RepoClient:
+        api, neighbours = self.installation(repo.installation), partial(self.repositories, repo.installation)
+        return RepoClient(Remote(repo, api, self._identity, self._clock, self._memories[repo.id], neighbours))
+
+    def installation(self, installation: int) -> Api:
+        """Requests as one installation, under its own token and rate limits."""
+        if installation not in self._installations:
+            token = InstallationToken(self.app, installation, self._clock)
+            self._installations[installation] = Api(self._connection, token)
+        return self._installations[installation]
+
+
+@asynccontextmanager
+async def read_only(
+    name: str, *, token: str, api_url: str, clock: Clock, on_request: OnRequest | None = None
+) -> AsyncIterator[RepoClient]:
+    """The repository `owner/name` through a plain token. Every write is refused before it is sent."""
+    async with aclosing(Connection(api_url, clock, on_request)) as connection:
+        api = Api(connection, PlainToken(token), read_only=True)
+        yield RepoClient(Remote(Repo(0, name, 0), api, Identity(), clock))

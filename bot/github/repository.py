@@ -1,0 +1,78 @@
+"""Everything that can be asked of, or done to, one repository."""
+
+import builtins
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from datetime import datetime
+
+from bot.core.actors import Actor
+from bot.core.evidence import Diff
+from bot.core.signals import Scan
+from bot.core.snapshot import LinkedIssue, Pull, Repo, Snapshot
+from bot.core.writes import Write
+from bot.github import contents, diffs, people, scanning, snapshots, survey, writing
+from bot.github.remote import Remote
+from bot.github.survey import Survey
+
+
+class RepoClient:
+    """Cheap to make. Each method raises only what is in `bot.github.errors`."""
+
+    def __init__(self, remote: Remote) -> None:
+        self._remote = remote
+
+    @property
+    def repo(self) -> Repo:
+        """With the name that the last snapshot or survey found."""
+        return self._remote.repo
+
+    async def snapshot(self, number: int, *, escalation: int | None = None) -> Snapshot:
+        return await snapshots.take(self._remote, number, escalation)
+
+    async def survey(self) -> Survey:
+        return await survey.take(self._remote)
+
+    async def diff(self, pull: Pull) -> Diff:
+        """For exactly `pull.head`, or else `HeadMoved`."""
+        return await diffs.read(self._remote, pull)
+
+    async def scan(self, number: int, *, base_ref: str | None = None) -> Scan:
+        """The alerts that the pull request has and its base (by default the default branch) has not."""
+        return await scanning.read(self._remote, number, base_ref)
+
+    async def standing(self, actor: Actor, teams: Collection[str]) -> Actor:
+        """The actor with their access, and those of these `@org/team` names that they belong to."""
+        return await people.standing(self._remote, actor, teams)
+
+    async def comment_through_app(self, comment_id: int) -> bool:
+        return await people.comment_through_app(self._remote, comment_id)
+
+    async def moves_through_apps(self, number: int) -> set[str]:
+        """The ids of the subject's label moves that were made through an App."""
+        return await people.moves_through_apps(self._remote, number)
+
+    async def pushers(self, pull: Pull, since: str) -> frozenset[str] | None:
+        """Who pushed from the head `since` to this one; None if the repository's activity cannot tell."""
+        return await people.pushers(self._remote, pull, since)
+
+    async def read(self, commit: str, path: str) -> bytes | None:
+        return await contents.read(self._remote, commit, path)
+
+    async def list(self, commit: str, path: str) -> builtins.list[str] | None:
+        """The names in a folder, sub-folders ending in `/`."""
+        return await contents.folder(self._remote, commit, path)
+
+    async def texts(self, commit: str, paths: Iterable[str]) -> dict[str, str]:
+        """Those of these files that exist and are text."""
+        return await contents.texts(self._remote, commit, paths)
+
+    async def issue(self, number: int) -> LinkedIssue | None:
+        return await contents.issue(self._remote, number)
+
+    async def find_issue(self, marker_key: str, since: datetime) -> int | None:
+        """An issue of ours with this marker, open or closed, that was opened or changed since then."""
+        return await contents.find_issue(self._remote, marker_key, since)
+
+    async def write(self, snapshot: Snapshot, write: Write) -> int | None:
+        """The new issue's number for `OpenIssue`, else None."""
+        return await writing.carry_out(replace(self._remote, repo=snapshot.repo), snapshot, write)

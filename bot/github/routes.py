@@ -1,0 +1,185 @@
+"""Every REST route that the client uses, with the fields that it reads of the answer."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Generic, TypeVar
+
+from bot.github.shapes import Rest
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Route(Generic[T]):
+    method: str
+    path: str
+    """As GitHub's OpenAPI description spells it."""
+    answer: type[T]
+
+
+class Unread(Rest):
+    """An answer of which only the status matters."""
+
+
+class App(Rest):
+    slug: str
+
+
+class Installation(Rest):
+    id: int
+    suspended_at: datetime | None = None
+
+
+class AccessToken(Rest):
+    token: str
+    expires_at: datetime
+
+
+class Repository(Rest):
+    id: int
+    full_name: str
+
+
+class Repositories(Rest):
+    repositories: list[Repository]
+
+
+class User(Rest):
+    login: str
+    type: str
+
+
+class Permission(Rest):
+    permission: str
+
+
+class Membership(Rest):
+    state: str
+
+
+class Created(Rest):
+    id: int
+
+
+class Act(Rest):
+    node_id: str
+    performed_via_github_app: Unread | None = None
+
+
+class IssueEvent(Act):
+    event: str
+
+
+class Activity(Rest):
+    before: str
+    after: str
+    actor: User | None
+
+
+class File(Rest):
+    filename: str
+    status: str
+    sha: str | None
+    additions: int
+    deletions: int
+    patch: str | None = None
+    previous_filename: str | None = None
+
+
+class Comparison(Rest):
+    files: list[File]
+
+
+class Branch(Rest):
+    ref: str
+    sha: str
+
+
+class PullRequest(Rest):
+    head: Branch
+    base: Branch
+    changed_files: int
+
+
+class Entry(Rest):
+    name: str
+    type: str
+
+
+class Content(Rest):
+    type: str
+    size: int
+    encoding: str | None = None
+    content: str = ""
+
+
+class Rule(Rest):
+    id: str | None = None
+    description: str = ""
+    security_severity_level: str | None = None
+
+
+class Message(Rest):
+    text: str = ""
+
+
+class Location(Rest):
+    path: str | None = None
+    start_line: int | None = None
+
+
+class Instance(Rest):
+    message: Message | None = None
+    location: Location | None = None
+
+
+class Alert(Rest):
+    number: int
+    html_url: str
+    rule: Rule
+    most_recent_instance: Instance
+
+
+class Label(Rest):
+    node_id: str
+
+
+class Issue(Rest):
+    number: int
+    body: str | None = None
+    user: User | None
+    pull_request: Unread | None = None
+
+
+_REPO = "/repos/{owner}/{repo}"
+
+APP = Route("GET", "/app", App)
+INSTALLATIONS = Route("GET", "/app/installations", list[Installation])
+MINT_TOKEN = Route("POST", "/app/installations/{installation_id}/access_tokens", AccessToken)
+REPOSITORIES = Route("GET", "/installation/repositories", Repositories)
+USER = Route("GET", "/user", User)
+MEMBERSHIP = Route("GET", "/orgs/{org}/teams/{team_slug}/memberships/{username}", Membership)
+
+PERMISSION = Route("GET", _REPO + "/collaborators/{username}/permission", Permission)
+COMMENT = Route("GET", _REPO + "/issues/comments/{comment_id}", Act)
+ISSUE_EVENTS = Route("GET", _REPO + "/issues/{issue_number}/events", list[IssueEvent])
+ACTIVITY = Route("GET", _REPO + "/activity", list[Activity])
+COMPARE = Route("GET", _REPO + "/compare/{basehead}", Comparison)
+PULL = Route("GET", _REPO + "/pulls/{pull_number}", PullRequest)
+PULL_FILES = Route("GET", _REPO + "/pulls/{pull_number}/files", list[File])
+CONTENTS: Route[Content | list[Entry]] = Route("GET", _REPO + "/contents/{path}", Content | list[Entry])  # type: ignore[arg-type]
+ALERTS = Route("GET", _REPO + "/code-scanning/alerts", list[Alert])
+LABEL = Route("GET", _REPO + "/labels/{name}", Label)
+ISSUES = Route("GET", _REPO + "/issues", list[Issue])
+
+CREATE_CHECK = Route("POST", _REPO + "/check-runs", Created)
+UPDATE_CHECK = Route("PATCH", _REPO + "/check-runs/{check_run_id}", Created)
+CREATE_LABEL = Route("POST", _REPO + "/labels", Label)
+CREATE_COMMENT = Route("POST", _REPO + "/issues/{issue_number}/comments", Unread)
+UPDATE_COMMENT = Route("PATCH", _REPO + "/issues/comments/{comment_id}", Unread)
+CREATE_ISSUE = Route("POST", _REPO + "/issues", Issue)
+UPDATE_ISSUE = Route("PATCH", _REPO + "/issues/{issue_number}", Unread)
+ASSIGN = Route("POST", _REPO + "/issues/{issue_number}/assignees", Unread)
+REQUEST_REVIEW = Route("POST", _REPO + "/pulls/{pull_number}/requested_reviewers", Unread)
+DISPATCH = Route("POST", _REPO + "/dispatches", Unread)
+MERGE = Route("PUT", _REPO + "/pulls/{pull_number}/merge", Unread)

@@ -1,0 +1,162 @@
+"""Takes a subject's snapshot: one GraphQL request, and more only for lists that are longer than a page."""
+
+from collections.abc import Iterable
+
+from pydantic import AliasChoices, Field
+
+from bot.core.snapshot import POLICY_PATHS, EscalationIssue, PolicyFile, Snapshot
+from bot.core.writes import marker_in
+from bot.github import conversation, paging
+from bot.github.api import PAGE_SIZE, Answer, Json
+from bot.github.contents import Text
+from bot.github.conversation import CommentNode, EventNode, LabelNode, Us
+from bot.github.documents import document
+from bot.github.errors import Gone, Unavailable
+from bot.github.pulls import PullNode
+from bot.github.remote import Remote
+from bot.github.shapes import Account, Node, Page, actor, parse
+
+SIGNAL_FIELDS = ("statusCheckRollup", "suites", "own", "rules", "refUpdateRule")
+
+
+class _Subject(Node):
+    id: str
+    url: str
+    title: str
+    body: str
+    closed: bool
+    merged: bool = False
+    author: Account | None
+    assignees: Page[Account]
+    labels: Page[LabelNode]
+    comments: Page[CommentNode]
+    timeline: Page[EventNode] = Field(validation_alias=AliasChoices("events", "moves"))
+
+
+class _Escalation(Node):
+    number: int
+    closed: bool
+    comments: Page[CommentNode]
+
+
+class _Policies(Node):
+    yml: Text | None
+    yaml: Text | None
+
+    def policy(self, prefix: str = "") -> PolicyFile | None:
+        found = zip(POLICY_PATHS, (self.yml, self.yaml), strict=True)
+        return next((PolicyFile(prefix + path, blob.whole) for path, blob in found if blob), None)
+
+
+class _Branch(Node):
+    name: str
+
+
+class _Repository(_Policies):
+    database_id: int
+    has_issues_enabled: bool
+    is_archived: bool
+    default_branch_ref: _Branch | None
+    known: Page[LabelNode]
+    subject: _Subject
+    escalation: _Escalation | None = None
+
+
+class _Data(Node):
+    repository: _Repository
+    fallback: _Policies | None
+
+
+async def take(remote: Remote, number: int, escalation: int | None) -> Snapshot:
+    raw, readable = await _fetch(remote, number, escalation)
+    data = parse(_Data, raw)
+    home, subject, issue = data.repository, data.repository.subject, data.repository.escalation
+    us = await _us(remote, [*subject.comments.nodes, *(issue.comments.nodes if issue else ())])
+    pull = None
+    if raw["repository"]["subject"]["__typename"] == "PullRequest":
+        pull = parse(PullNode, raw["repository"]["subject"]).pull(
+            number=number,
+            repo_id=home.database_id,
+            default_branch=home.default_branch_ref.name if home.default_branch_ref else "",
+            app_id=remote.identity.app_id,
+            readable=readable,
+        )
+    label_ids = {label.name.lower(): label.id for label in (*home.known.nodes, *subject.labels.nodes)}
+    # Where the list is whole, any other label that we remember has been deleted or renamed.
+    remembered = remote.memory.label_ids if len(home.known.nodes) == PAGE_SIZE else {}
+    remote.memory.label_ids = {name: id_ for name, id_ in remembered.items() if id_ not in label_ids.values()}
+    fallback = data.fallback.policy(f"{remote.path['owner']}/.github:") if data.fallback else None
+    return Snapshot(
+        repo=remote.repo,
+        number=number,
+        node_id=subject.id,
+        url=subject.url,
+        title=subject.title,
+        body=subject.body,
+        author=actor(subject.author),
+        status="merged" if subject.merged else "closed" if subject.closed else "open",
+        ours=actor(subject.author).login == us.app,
+        assignees=tuple(map(actor, subject.assignees.nodes)),
+        labels=frozenset(label.name.lower() for label in subject.labels.nodes),
+        moves=conversation.moves(subject.timeline.nodes, us),
+        comments=tuple(node.comment(us) for node in subject.comments.nodes),
+        pull=pull,
+        escalation=_escalation(issue, us) if issue else None,
+        policy=home.policy() or fallback,
+        has_issues=home.has_issues_enabled,
+        archived=home.is_archived,
+        label_ids=label_ids,
+    )
+
+
+def without_signals(answer: Answer) -> tuple[Answer, bool]:
+    """The answer without its refusals of checks and rules, and whether the signals were readable."""
+    refusals = [
+        each for each in answer.problems if each.type == "FORBIDDEN" and each.is_under(*SIGNAL_FIELDS)
+    ]
+    others = [each for each in answer.problems if each not in refusals]
+    # A free private repository can have no rules, and GitHub says so by offering an upgrade.
+    return Answer(answer.data, others), all("upgrade to github" in each.message.lower() for each in refusals)
+
+
+async def _fetch(remote: Remote, number: int, escalation: int | None) -> tuple[Json, bool]:
+    answer = await remote.query_home(
+        "Snapshot",
+        number=number,
+        app=remote.identity.app_id,
+        escalation=escalation or 0,
+        escalated=escalation is not None,
+    )
+    answer, readable = without_signals(answer.excusing("NOT_FOUND", at=("repository", "escalation")))
+    subject = answer.data["repository"]["subject"]
+    if subject is None:
+        answer.excusing("NOT_FOUND", at=("repository", "subject")).whole()
+        raise Gone(f"{remote.repo.name} has no issue or pull request {number}")
+    data = answer.whole()
+    if subject["__typename"] == "PullRequest":
+        tips = [node["commit"] for node in subject.pop("tip")["nodes"]]
+        subject["head"] = next((tip for tip in tips if tip["oid"] == subject["headRefOid"]), None)
+        if subject["head"] is None:
+            subject["head"], head_readable = await _head_commit(remote, subject["headRefOid"])
+            readable = readable and head_readable
+    await paging.complete(remote.api, data)
+    return data, readable
+
+
+async def _head_commit(remote: Remote, commit: str) -> tuple[Json, bool]:
+    answer = await remote.query(document("HeadCommit"), commit=commit, app=remote.identity.app_id)
+    answer, readable = without_signals(answer)
+    if head := answer.whole()["repository"]["object"]:
+        return head, readable
+    raise Unavailable(f"GitHub does not show the head commit {commit} yet")
+
+
+async def _us(remote: Remote, comments: Iterable[CommentNode]) -> Us:
+    """The hand-off user's login is asked for only once it could matter."""
+    marked = any(not actor(node.author).bot and marker_in(node.body) for node in comments)
+    return Us(await remote.identity.login(), await remote.identity.user_login() if marked else "")
+
+
+def _escalation(issue: _Escalation, us: Us) -> EscalationIssue:
+    comments = tuple(node.comment(us) for node in issue.comments.nodes)
+    return EscalationIssue(issue.number, open=not issue.closed, comments=comments)

@@ -1,0 +1,110 @@
+"""The sweep's look at a repository: a fingerprint for each open subject, and one for the policy."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from bot.core.evidence import digest
+from bot.core.snapshot import Repo
+from bot.core.stages import STAGES
+from bot.github.api import Json
+from bot.github.conversation import LabelNode
+from bot.github.remote import Remote
+from bot.github.shapes import Account, Node, Page, actor, parse
+from bot.github.snapshots import without_signals
+
+_PAGE_SIZES = {"pulls": 50, "issues": 100}
+_ROOM_TO_GROW = 10
+_STAGE_ENDINGS = tuple(f"-{stage}" for stage in STAGES)
+
+
+@dataclass(frozen=True, slots=True)
+class Sighting:
+    fingerprint: str
+    is_pull: bool
+    labelled: bool
+    """It has a label that is a stage label under some prefix."""
+    ours: bool
+    """This App opened it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Survey:
+    repo: Repo
+    policy: str
+    """Changes with the policy file, and with the settings that a snapshot shows."""
+    subjects: Mapping[int, Sighting]
+
+
+class _Glance(Node):
+    number: int
+    author: Account | None
+    labels: Page[LabelNode]
+
+
+async def take(remote: Remote) -> Survey:
+    settings, found = await _fetch(remote)
+    login = await remote.identity.login()
+    _note_neighbours(found["pulls"])
+    subjects = {}
+    for kind, nodes in found.items():
+        for node in nodes:
+            if kind == "pulls":
+                _drop_own_check(node, remote.identity.app_id)
+            glance = parse(_Glance, node)
+            subjects[glance.number] = Sighting(
+                fingerprint=digest(node),
+                is_pull=kind == "pulls",
+                labelled=any(label.name.lower().endswith(_STAGE_ENDINGS) for label in glance.labels.nodes),
+                ours=actor(glance.author).login == login,
+            )
+    return Survey(remote.repo, digest(settings), subjects)
+
+
+async def _fetch(remote: Remote) -> tuple[Json, dict[str, list[Json]]]:
+    """GitHub charges for the page asked for, not the one given, so the first is sized by the last count."""
+    counts = remote.memory.open_counts
+    sizes = {kind: min(most, counts.get(kind, most) + _ROOM_TO_GROW) for kind, most in _PAGE_SIZES.items()}
+    found: dict[str, list[Json]] = {kind: [] for kind in _PAGE_SIZES}
+    cursors: dict[str, str | None] = dict.fromkeys(_PAGE_SIZES)
+    while cursors:
+        answer = await remote.query_home(
+            "Survey",
+            **sizes,
+            **{f"{kind}After": cursors.get(kind) for kind in found},
+            **{f"with{kind.title()}": kind in cursors for kind in found},
+        )
+        data = without_signals(answer)[0].whole()
+        pages = {kind: data["repository"].pop(kind) for kind in cursors}
+        for kind, page in pages.items():
+            found[kind] += filter(None, page["nodes"])
+        infos = {kind: page["pageInfo"] for kind, page in pages.items()}
+        cursors = {kind: info["endCursor"] for kind, info in infos.items() if info["hasNextPage"]}
+        sizes = _PAGE_SIZES
+    counts.update({kind: len(nodes) for kind, nodes in found.items()})
+    return data, found
+
+
+def _note_neighbours(pulls: list[Json]) -> None:
+    """Add to each pull request those that share its head and the one that it is stacked on."""
+    by_head: dict[str, list[int]] = {}
+    for pull in pulls:
+        by_head.setdefault(pull["headRefOid"], []).append(pull["number"])
+    by_branch = {pull["headRefName"]: pull["number"] for pull in pulls if not pull["isCrossRepository"]}
+    for pull in pulls:
+        pull["neighbours"] = [by_head[pull["headRefOid"]], by_branch.get(pull["baseRefName"])]
+
+
+def _drop_own_check(pull: Json, app_id: int) -> None:
+    """So that writing our check does not make the subject look changed."""
+    for tip in pull["tip"]["nodes"]:
+        commit = tip["commit"]
+        suites = filter(None, (commit["suites"] or {}).get("nodes", ()))
+        commit["suites"] = [suite for suite in suites if suite["workflowRun"]]
+        contexts = (commit["statusCheckRollup"] or {}).get("contexts", {"nodes": [], "totalCount": 0})
+        # Past one page only the counts tell of a change, and they include ours.
+        if contexts["totalCount"] <= len(contexts["nodes"]):
+            commit["statusCheckRollup"] = [
+                context
+                for context in filter(None, contexts["nodes"])
+                if context.get("checkSuite", {}).get("app") != {"databaseId": app_id}
+            ]

@@ -1,0 +1,103 @@
+"""Carries out each kind of `Write`."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import assert_never
+
+from bot.core.snapshot import Snapshot
+from bot.core.writes import (
+    Dispatch,
+    EditComment,
+    Merge,
+    MoveLabels,
+    OpenIssue,
+    PostComment,
+    PutCheck,
+    RequestReview,
+    SetIssueOpen,
+    Write,
+)
+from bot.github import labels, own_check, routes
+from bot.github.api import Api, Json
+from bot.github.documents import document
+from bot.github.errors import GitHubError, Refused
+from bot.github.remote import Remote
+
+_MOST_ASSIGNEES = 10
+
+
+async def carry_out(remote: Remote, snapshot: Snapshot, write: Write) -> int | None:
+    api, path = remote.api, remote.path
+    match write:
+        case PutCheck():
+            await own_check.put(remote, write)
+        case MoveLabels():
+            await labels.move(remote, snapshot, write)
+        case PostComment(number, text, as_user):
+            await _voice(remote, as_user).call(
+                routes.CREATE_COMMENT, body={"body": text}, issue_number=number, **path
+            )
+        case EditComment(comment, text, as_user):
+            await _voice(remote, as_user).call(
+                routes.UPDATE_COMMENT, body={"body": text}, comment_id=comment, **path
+            )
+        case OpenIssue():
+            return await _open_issue(remote, write, snapshot.label_ids)
+        case SetIssueOpen(number, is_open):
+            state = {"state": "open" if is_open else "closed"}
+            await api.call(routes.UPDATE_ISSUE, body=state, issue_number=number, **path)
+        case RequestReview():
+            await api.call(routes.REQUEST_REVIEW, body=_reviewers(write), pull_number=snapshot.number, **path)
+        case Dispatch(event_type, payload):
+            await api.call(
+                routes.DISPATCH, body={"event_type": event_type, "client_payload": dict(payload)}, **path
+            )
+        case Merge():
+            await _merge(remote, snapshot, write)
+        case _:
+            assert_never(write)
+    return None
+
+
+def _voice(remote: Remote, as_user: bool) -> Api:
+    if not as_user:
+        return remote.api
+    if remote.identity.user is None:
+        raise Refused(401, "HANDOFF_TOKEN is not set")
+    return remote.identity.user
+
+
+async def _open_issue(remote: Remote, write: OpenIssue, known: Mapping[str, str]) -> int:
+    for label in write.labels:
+        await labels.ensure(remote, label, known)
+    body = {"title": write.title, "body": write.body, "labels": [label.name for label in write.labels]}
+    people = {"assignees": [login for login in write.assignees if "/" not in login][:_MOST_ASSIGNEES]}
+    try:
+        return (await remote.api.call(routes.CREATE_ISSUE, body=body | people, **remote.path)).number
+    except Refused as refusal:
+        if refusal.status != 422 or not people["assignees"]:
+            raise
+    # One login that cannot be assigned fails a new issue, but is merely skipped on one that exists.
+    number = (await remote.api.call(routes.CREATE_ISSUE, body=body, **remote.path)).number
+    with suppress(GitHubError):
+        await remote.api.call(routes.ASSIGN, body=people, issue_number=number, **remote.path)
+    return number
+
+
+def _reviewers(write: RequestReview) -> Json:
+    return {
+        "reviewers": [login for login in write.logins if "/" not in login],
+        "team_reviewers": [login.partition("/")[2] for login in write.logins if "/" in login],
+    }
+
+
+async def _merge(remote: Remote, snapshot: Snapshot, write: Merge) -> None:
+    """Never by `merge-async`, which would also merge whatever lies below in a stack."""
+    pull = snapshot.pull
+    if pull and pull.stacked_on is not None:
+        raise Refused(405, f"It is stacked on pull request {pull.stacked_on}, which must merge first")
+    if pull and pull.has_queue:
+        await remote.api.mutate(document("Enqueue"), pull=snapshot.node_id, commit=write.commit)
+    else:
+        body = {"sha": write.commit, "merge_method": write.method}
+        await remote.api.call(routes.MERGE, body=body, pull_number=snapshot.number, **remote.path)
