@@ -6,10 +6,12 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING, Any
 from urllib.parse import quote
 
+from pydantic.alias_generators import to_snake
+
 if TYPE_CHECKING:
     from bot.sandbox.github.accounts import Account, App, Installation
     from bot.sandbox.github.comments import Comment
-    from bot.sandbox.github.issues import Issue
+    from bot.sandbox.github.issues import Issue, TimelineEvent
     from bot.sandbox.github.labels import Label
     from bot.sandbox.github.nodes import Node
     from bot.sandbox.github.pulls import PullRequest
@@ -168,6 +170,23 @@ def comment(it: Comment) -> Json:
         "url": f"{api_url(it.repository)}/issues/comments/{it.id}",
         "issue_url": f"{api_url(it.repository)}/issues/{it.issue.number}",
         "performed_via_github_app": app(it.github, it.via) if it.via else None,
+    }
+
+
+def issue_event(it: TimelineEvent) -> Json:
+    """Of the details, only a label is shown."""
+    moved: Any = it.details.get("label")
+    return {
+        "id": it.id,
+        "node_id": it.node_id,
+        "url": f"{api_url(it.repository)}/issues/events/{it.id}",
+        "event": to_snake(it.kind.removesuffix("Event")),
+        "actor": user(it.github, it.actor),
+        "commit_id": None,
+        "commit_url": None,
+        "created_at": timestamp(it.created_at),
+        "performed_via_github_app": app(it.github, it.via) if it.via else None,
+        **({"label": {"name": moved.name, "color": moved.color}} if moved else {}),
     }
 
 

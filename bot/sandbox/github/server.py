@@ -123,7 +123,7 @@ class _Visit:
                     await asyncio.wait_for(self.request.receive(), self.github.faults.hang)
                 return None
             case "expired_token":
-                del self.github.credentials.tokens[self.request.headers["authorization"].split()[1]]
+                self.github.credentials.tokens.pop(self.request.headers["authorization"].split()[1], None)
                 raise Refused(401, "Bad credentials")
             case kind if "limit" in kind:
                 self.github.rate_limits.impose(caller, self.exchange, fault)

@@ -3,11 +3,12 @@
 import ssl
 import time
 from contextlib import asynccontextmanager
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 
 import httpx
 import jwt
 
+from bot.sandbox.clock import ManualClock
 from bot.sandbox.github import GitHub
 
 REPO = "/repos/acme/shop"
@@ -15,18 +16,9 @@ SHOP = 'repository(owner: "acme", name: "shop")'
 APP = "".join(f"line {number}\n" for number in range(1, 41))
 
 
-class HandClock:
-    def __init__(self):
-        self.time = datetime(2030, 1, 1, tzinfo=UTC)
-
-    def now(self):
-        return self.time
-
-    async def sleep_until(self, moment):
-        self.time = max(self.time, moment)
-
+class SteppedClock(ManualClock):
     def advance(self, **span):
-        self.time += timedelta(**span)
+        self.advance_to(self.now() + timedelta(**span))
 
 
 def app_jwt(app, *, age=60, life=540):
@@ -57,7 +49,7 @@ class Api(httpx.AsyncClient):
 @asynccontextmanager
 async def world():
     """Yield a repository, and a client that is signed in as the App."""
-    with GitHub(HandClock()) as github:
+    with GitHub(SteppedClock()) as github:
         repo = github.create_repository("acme/shop", {"app.py": APP, "docs/guide.md": "Read me\n"})
         tls = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         async with github.serve() as url, Api(base_url=url, verify=tls, trust_env=False) as api:

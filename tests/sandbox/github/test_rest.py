@@ -18,6 +18,14 @@ async def test_labels(repo, pull, api):
     assert pull.label_names == ["b"]
 
 
+async def test_events_tell_who_acted_through_an_app(pull, api):
+    pull.label(add=["a"], via="claude")
+    pull.label(remove=["a"])
+    labeled, unlabeled = (await api.get(f"{REPO}/issues/1/events")).json()
+    assert (labeled["event"], labeled["performed_via_github_app"]["slug"]) == ("labeled", "claude")
+    assert (unlabeled["label"]["name"], unlabeled["performed_via_github_app"]) == ("a", None)
+
+
 async def test_comments(pull, api):
     path = f"{REPO}/issues/1/comments"
     assert (await api.post(path, json={"body": "x" * 65_537})).status_code == 422

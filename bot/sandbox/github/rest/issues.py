@@ -213,6 +213,11 @@ def update_issue(call: Call) -> Json:
     return payloads.issue(issue)
 
 
+@route("GET", ISSUE + "/events")
+def list_events(call: Call) -> Reply:
+    return call.page(_issue(call).timeline, payloads.issue_event)
+
+
 @route("POST", ISSUE + "/assignees")
 def add_assignees(call: Call) -> Reply:
     issue, logins = _issue(call), call.body(Assignees).assignees
