@@ -148,7 +148,7 @@ class CheckedCommit(ReportedCommit):
         return tuple({(check.app, check.name): check for check in oldest_first}.values())
 
     def workflows(self) -> tuple[Workflow, ...]:
-        """A run that awaits approval counts as completed at GitHub, and stays so when a later one replaces it."""
+        """GitHub shows a run that awaits approval as completed, even after a later one replaces it."""
         held = {
             suite.id for suite, _ in self._latest_workflow_runs() if suite.conclusion == "ACTION_REQUIRED"
         }

@@ -11,9 +11,10 @@ from bot.core.evidence import Diff, FileChange
 from bot.core.snapshot import Pull
 from bot.github import routes
 from bot.github.api import PAGE_SIZE
+from bot.github.documents import document
 from bot.github.errors import Gone, HeadMoved, Unavailable
 from bot.github.remote import Remote
-from bot.github.shapes import Node
+from bot.github.shapes import Node, Page, parse
 
 MOST_COMPARED = 300
 MOST_LISTED = 3000
@@ -34,6 +35,11 @@ class _Entry(Node):
 
 class _Tree(Node):
     entries: tuple[_Entry, ...] = ()
+
+
+class _Candidate(Node):
+    number: int
+    head_ref_oid: str
 
 
 async def read(remote: Remote, pull: Pull) -> Diff:
@@ -62,10 +68,11 @@ async def _compared(remote: Remote, pull: Pull) -> list[routes.File]:
 
 async def _listed(remote: Remote, pull: Pull) -> list[routes.File]:
     """The list is of whatever the head is now, so that is checked afterwards."""
+    number = await _number(remote, pull)
 
     async def page(n: int) -> list[routes.File]:
         query = {"per_page": PAGE_SIZE, "page": n}
-        return await remote.api.call(routes.PULL_FILES, query=query, pull_number=pull.number, **remote.path)
+        return await remote.api.call(routes.PULL_FILES, query=query, pull_number=number, **remote.path)
 
     numbers = range(1, ceil(pull.changed_files / PAGE_SIZE) + 1)
     files: list[routes.File] = []
@@ -73,12 +80,21 @@ async def _listed(remote: Remote, pull: Pull) -> list[routes.File]:
         if isinstance(result, BaseException):
             raise result
         files += result
-    now = await remote.api.call(routes.PULL, pull_number=pull.number, **remote.path)
+    now = await remote.api.call(routes.PULL, pull_number=number, **remote.path)
     if (now.head.sha, now.base.ref, now.changed_files) != (pull.head, pull.base_ref, pull.changed_files):
         raise HeadMoved(f"The pull request is now {now.head.sha} onto {now.base.ref}")
     if len({(file.filename, file.status) for file in files}) < pull.changed_files:
         raise Unavailable(f"GitHub listed {len(files)} of {pull.changed_files} changed files")
     return files
+
+
+async def _number(remote: Remote, pull: Pull) -> int:
+    branch = pull.head_ref.rpartition(":")[2]
+    answer = await remote.query(document("PullsBetween"), head=branch, base=pull.base_ref)
+    for candidate in reversed(parse(Page[_Candidate], answer.whole()["repository"]["pullRequests"]).nodes):
+        if candidate.head_ref_oid == pull.head:
+            return candidate.number
+    raise HeadMoved(f"No pull request goes from {pull.head} onto {pull.base_ref} any more")
 
 
 async def _entries(remote: Remote, commit: str, paths: Sequence[str]) -> dict[str, _Entry]:

@@ -1,4 +1,4 @@
-"""Writes our check. Its conclusion and digest go with the last request, so half a report never looks whole."""
+"""Writes our check. Its conclusion and digest go last, so half a report never looks whole."""
 
 from bot.core.snapshot import CHECK_NAME
 from bot.core.writes import Annotation, PutCheck
