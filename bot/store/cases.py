@@ -56,7 +56,11 @@ def commit(db: Connection, subject: Subject, changes: Changes, now: datetime) ->
         new = upsert(db.dialect.name, diffs).values(
             subject_id=subject.id, head=changes.diff.head, content=content
         )
-        db.execute(new.on_conflict_do_update(["subject_id", "head"], set_={"content": new.excluded.content}))
+        db.execute(
+            new.on_conflict_do_update(
+                index_elements=["subject_id", "head"], set_={"content": new.excluded.content}
+            )
+        )
     jobs.start(db, subject.id, changes.start_jobs)
     jobs.end(db, subject.id, changes.end_jobs, now)
     others = [*changes.poke, *(number for number, _ in changes.send)]

@@ -64,8 +64,8 @@ def storage_errors(*from_driver: type[Exception]) -> Iterator[None]:
         yield
     except exc.IntegrityError as error:
         raise Conflict(str(error.orig)) from error
-    except (exc.DataError, exc.ProgrammingError):
-        raise
+    except exc.DataError:
+        raise  # One row's fault, not the database's.
     except (exc.DBAPIError, exc.TimeoutError, OSError, *from_driver) as error:
         cause = getattr(error, "orig", error)
         reason = " ".join(str(cause).split()) or type(cause).__name__

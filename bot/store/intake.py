@@ -99,7 +99,7 @@ def _note_check(dialect: str) -> Executable:
     """Completion sticks, so the order in which a run's deliveries arrive does not matter."""
     new = upsert(dialect, check_runs)
     completed = check_runs.c.completed | new.excluded.completed
-    return new.on_conflict_do_update(["repo_id", "head", "id"], set_={"completed": completed})
+    return new.on_conflict_do_update(index_elements=["repo_id", "head", "id"], set_={"completed": completed})
 
 
 def _open_at(repo: Repo, head: str, numbers: Sequence[int] = ()) -> ColumnElement[bool]:

@@ -52,7 +52,9 @@ def mark_or_create(db: Connection, heads: Mapping[tuple[int, int], str | None], 
 def _mark_or_create(dialect: str) -> Insert:
     new = upsert(dialect, subjects).values(due_at=_NOW)
     head = func.coalesce(new.excluded.announced_head, subjects.c.announced_head)
-    return new.on_conflict_do_update(["repo_id", "number"], set_=_BY_NEWS | {"announced_head": head})
+    return new.on_conflict_do_update(
+        index_elements=["repo_id", "number"], set_=_BY_NEWS | {"announced_head": head}
+    )
 
 
 def post(db: Connection, where: ColumnElement[bool], letter: Letter, now: datetime) -> None:

@@ -26,7 +26,9 @@ def _remember(dialect: str) -> Executable:
     new = upsert(dialect, repositories)
     names = ("name", "installation", "active")
     differs = or_(*(repositories.c[name] != new.excluded[name] for name in names))
-    changed = new.on_conflict_do_update(["id"], set_={n: new.excluded[n] for n in names}, where=differs)
+    changed = new.on_conflict_do_update(
+        index_elements=["id"], set_={n: new.excluded[n] for n in names}, where=differs
+    )
     return changed.returning(repositories.c.id)
 
 

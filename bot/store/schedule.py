@@ -162,7 +162,7 @@ def chore_due_at(db: Connection, name: Chore) -> datetime | None:
 
 def set_chore(db: Connection, name: Chore, due_at: datetime) -> None:
     new = upsert(db.dialect.name, chores).values(name=name, due_at=due_at)
-    db.execute(new.on_conflict_do_update(["name"], set_={"due_at": new.excluded.due_at}))
+    db.execute(new.on_conflict_do_update(index_elements=["name"], set_={"due_at": new.excluded.due_at}))
     announce(db)
 
 
