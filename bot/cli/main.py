@@ -1,0 +1,17 @@
+"""The `lapgate` command. Each command imports what it needs when it runs, so that all start quickly."""
+
+import typer
+
+from bot.cli import operate, serve
+from bot.cli.policy import policy
+
+app = typer.Typer(
+    help="A GitHub App that referees pull requests written by coding agents.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+for command in (serve.serve, serve.worker, operate.migrate, operate.status, operate.pause, operate.resume):
+    app.command()(command)
+app.add_typer(policy, name="policy")

@@ -1,0 +1,131 @@
+"""One attempt at a pass or a seat job, and what each way of failing leads to."""
+
+import logging
+from collections import Counter
+from collections.abc import Callable
+from datetime import datetime, timedelta
+
+from structlog.contextvars import bind_contextvars
+
+from bot.core.answers import NoAnswer
+from bot.core.letters import SeatResult
+from bot.engine import passes, seat_job
+from bot.engine.services import Services
+from bot.github.errors import (
+    GitHubError,
+    Gone,
+    HeadMoved,
+    InstallationGone,
+    RateLimited,
+)
+from bot.store import jobs, repos, schedule
+from bot.store.errors import StorageDown
+from bot.store.records import Subject
+
+log = logging.getLogger(__name__)
+
+REPORT_AFTER = 3
+_MOVING_HEAD_TRIES = 5
+
+
+def back_off(failures: int) -> timedelta:
+    """5 seconds after the first failure, doubling up to 15 minutes."""
+    return timedelta(seconds=min(5 * 2 ** min(failures - 1, 10), 900))
+
+
+async def back_off_installation(
+    services: Services, installation: int, why: RateLimited | InstallationGone
+) -> None:
+    if isinstance(why, RateLimited):
+        until = max(why.retry_at, services.clock.now() + timedelta(seconds=1))
+        log.warning("rate limited", extra={"installation": installation, "until": until})
+        await services.store.database.write(repos.hold, installation, until)
+    else:
+        log.warning("the installation is suspended or gone", extra={"installation": installation})
+        await services.store.database.write(repos.lose, installation)
+
+
+class Attempts:
+    """Each method first checks that its task is still due, and returns a word for how it went."""
+
+    def __init__(self, services: Services, redact: Callable[[str], str]) -> None:
+        self._services = services
+        self._database = services.store.database
+        self._now = services.clock.now
+        self._redact = redact
+        self._heads_moved: Counter[int] = Counter()
+
+    async def run_pass(self, subject_id: int) -> str:
+        now = self._now()
+        subject = await self._database.read(schedule.due_subject, subject_id, now)
+        if subject is None:
+            return "not_due"
+        bind_contextvars(subject=subject.id, repo=subject.repo.name, number=subject.number)
+        if subject.only_checks and subject.wake_at and subject.wake_at <= now:
+            await self._database.write(schedule.note_news, subject.id)
+        try:
+            wake_at = await passes.reconcile(self._services, subject.id)
+        except StorageDown:
+            raise
+        except Exception as error:
+            return await self._after(error, subject)
+        await self._finish(subject, wake_at)
+        return "done"
+
+    async def _after(self, error: Exception, subject: Subject) -> str:
+        match error:
+            case Gone():
+                await self._finish(subject, None)
+                return "gone"
+            case HeadMoved() if self._heads_moved[subject.id] < _MOVING_HEAD_TRIES:
+                self._heads_moved[subject.id] += 1
+                await self._retry(subject, self._now())
+                return "head_moved"
+            case RateLimited() | InstallationGone():
+                await back_off_installation(self._services, subject.repo.installation, error)
+                await self._retry(subject, self._now())
+                return "held"
+            case _:
+                await self._fail(subject, error)
+                return "failed"
+
+    async def _finish(self, subject: Subject, wake_at: datetime | None) -> None:
+        self._heads_moved.pop(subject.id, None)
+        await self._database.write(schedule.finish_pass, subject, wake_at, self._now())
+
+    async def _retry(self, subject: Subject, at: datetime, error: str | None = None) -> None:
+        await self._database.write(schedule.retry_pass, subject, at, self._now(), error)
+
+    async def _fail(self, subject: Subject, error: Exception) -> None:
+        failures = subject.failures + 1
+        from_github = isinstance(error, GitHubError)
+        # A bug's message could hold anything, and this text is shown on the check.
+        name = type(error).__name__
+        text = self._redact(str(error) or name)[:500] if from_github else f"An internal error ({name})"
+        log.error(
+            "pass failed: %s", text, extra={"failures": failures}, exc_info=None if from_github else error
+        )
+        if failures >= REPORT_AFTER:
+            try:
+                await passes.report_failure(self._services, subject.id, text)
+            except Exception as second:
+                log.warning("the failure could not be shown on the check: %r", second)
+        await self._retry(subject, self._now() + back_off(failures), text)
+
+    async def run_seat(self, job_id: int) -> str:
+        job = await self._database.read(jobs.queued, job_id)
+        if job is None:
+            return "not_due"
+        bind_contextvars(subject=job.subject_id, job=job.id)
+        try:
+            await seat_job.run_seat(self._services, job.id)
+        except StorageDown:
+            raise
+        except Exception:
+            log.exception("seat job failed")
+        if await self._database.read(jobs.queued, job_id) is None:
+            return "done"
+        # Left as it is, the job would run again at once, and might be paid for each time.
+        result = SeatResult(job.attempt, NoAnswer("INTERNAL_ERROR", "The seat's job ended without a result."))
+        await self._services.store.finish_job(job.id, result, 0.0, self._now())
+        return "failed"

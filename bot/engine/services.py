@@ -1,0 +1,20 @@
+"""Everything outside the core that a pass or a seat job may use."""
+
+from dataclasses import dataclass
+
+from bot.core.clock import Clock
+from bot.core.policy.compile import Operator
+from bot.engine.settings import Settings
+from bot.github.client import GitHub
+from bot.seats.models import Reviewer
+from bot.store.store import Store
+
+
+@dataclass(frozen=True, slots=True)
+class Services:
+    settings: Settings
+    clock: Clock
+    store: Store
+    github: GitHub
+    reviewer: Reviewer
+    operator: Operator

@@ -1,0 +1,1 @@
+from tests.engine.fixtures import idle_rig, rig  # noqa: F401

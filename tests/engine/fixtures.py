@@ -1,0 +1,15 @@
+import pytest
+
+from tests.engine.rig import Rig
+
+
+@pytest.fixture
+def idle_rig(database_url, monkeypatch):
+    return Rig(database_url, monkeypatch)
+
+
+@pytest.fixture
+async def rig(idle_rig):
+    async with idle_rig.running() as engine:
+        await engine.settled()
+        yield idle_rig

@@ -1,0 +1,177 @@
+import asyncio
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+from sqlalchemy import delete, update
+
+from bot.core.answers import Answer, NoAnswer, Usage
+from bot.core.evidence import Diff, FileChange
+from bot.core.findings import Place, Remark
+from bot.core.letters import ButtonPress, PullNews, SeatResult
+from bot.core.snapshot import Repo
+from bot.core.summary import Summary
+from bot.store import schedule
+from bot.store.effects import MarkHead, MarkSubject, NoteCheck, NotePush
+from bot.store.errors import Conflict
+from bot.store.prune import prune
+from bot.store.records import Changes, Push
+from bot.store.tables import ledger
+from tests.store.stock import NOW, REPO, at_rest, deliver, due_numbers, row
+
+AWKWARD = "nul \x00, half \ud83d, whole 😀, escape \uffff0041, slash \\u0000"
+
+
+async def test_whatever_a_pass_commits_comes_back_the_same(store):
+    subject = await at_rest(store, 1)
+    summary = Summary("pull", AWKWARD, stage="review", head="abc", closes=(9, 2**40), usd=0.1, converged=True)
+    rows = [row(1, AWKWARD, AWKWARD), row(2)]
+    diff = Diff("abc", "main", "def", (FileChange(AWKWARD, patch=AWKWARD),))
+    letters = [
+        SeatResult(1, Answer("d", "high", (Remark(AWKWARD, place=Place("a.py", 3)),), usage=Usage(1, 2))),
+        SeatResult(2, NoAnswer("TIMEOUT", AWKWARD)),
+        PullNews(7, "merged", "fixed"),
+        ButtonPress("guid", "retry", "ada", False, NOW),
+    ]
+    renamed = replace(REPO, name="acme/store")
+    changes = Changes(rows, summary, renamed, send=[(1, letter) for letter in letters], diff=diff)
+    await store.commit(subject, changes, NOW)
+
+    case = await store.load(subject.id)
+    assert (case.subject.summary, case.subject.repo, case.subject.last_entry_at) == (summary, renamed, NOW)
+    assert case.rows == rows == await store.ledger(subject.id)
+    assert [letter for _, letter in case.letters] == letters
+    assert (await store.load(subject.id, after=1)).rows == rows[1:]
+    assert await store.diff(subject.id, "abc") == diff
+    assert await store.diff(subject.id, "other") is None
+
+    rebased = replace(diff, base="fed")
+    await store.commit(subject, Changes(read_letters=[case.letters[0][0]], diff=rebased), NOW)
+    assert (await store.load(subject.id)).letters == case.letters[1:]
+    assert await store.diff(subject.id, "abc") == rebased
+
+
+async def test_a_sequence_collision_undoes_its_own_commit_and_no_other(store):
+    first, second = await at_rest(store, 1), await at_rest(store, 2)
+    await store.commit(first, Changes([row(1)]), NOW)
+    collided, other = await asyncio.gather(
+        store.commit(first, Changes([row(2), row(1)], Summary(title="lost"), poke=[3]), NOW),
+        store.commit(second, Changes([row(1)]), NOW),
+        return_exceptions=True,
+    )
+    assert isinstance(collided, Conflict)
+    assert other is None
+    assert await store.ledger(first.id) == await store.ledger(second.id) == [row(1)]
+    assert await store.find(REPO.name, 3) is None
+
+
+@pytest.mark.parametrize("statement", [delete(ledger), update(ledger).values(kind="forged")])
+async def test_the_ledger_is_append_only(store, statement):
+    await store.commit(await at_rest(store, 1), Changes([row(1)]), NOW)
+    with pytest.raises(Conflict, match="append-only"):
+        await store.database.write(lambda db: db.execute(statement))
+
+
+async def test_a_poke_or_a_letter_creates_its_subject_due(store):
+    await store.commit(await at_rest(store, 1), Changes(poke=[2], send=[(3, PullNews(1, "open", None))]), NOW)
+    assert await due_numbers(store) == [2, 3]
+
+
+async def test_pull_requests_are_found_by_issue_and_branch(store):
+    closed = {"kind": "pull", "status": "closed", "stage": "ready"}
+    await at_rest(store, 1, **closed, head_ref="fix")
+    await at_rest(store, 2, **closed, head_ref="other", closes=(50,))
+    await at_rest(store, 3, **closed, head_ref="fix", converged=True)
+    await at_rest(store, 4, **closed | {"status": "merged"}, closes=(50,))
+    await at_rest(store, 5, **closed | {"stage": None}, head_ref="fix")
+    await at_rest(store, 6, Repo(7, "acme/other", 1), **closed, head_ref="fix", closes=(50,))
+    assert [s.number for s in await store.predecessors(REPO.id, "fix", [50])] == [2, 1]
+    assert [s.number for s in await store.closing(REPO.id, 50)] == [2, 4]
+    assert (await store.find("ACME/Shop", 4)).summary.status == "merged"
+    assert await store.find(REPO.name, 10**30) is None
+
+
+async def test_a_job_finishes_once_and_a_late_paid_result_is_still_counted(store):
+    subject = await at_rest(store, 1)
+    await store.commit(subject, Changes(start_jobs=[1, 2]), NOW)
+    agenda = await store.database.read(schedule.agenda, NOW, ())
+    first, second = (task.id for task in agenda.due if task.kind == "seat")
+    await store.await_answer(first, "hash")
+    assert (await store.job(first)).token_hash == "hash"
+
+    free = SeatResult(1, NoAnswer("ABORTED"))
+    assert await store.finish_job(first, free, 0, NOW)
+    assert not await store.finish_job(first, free, 0, NOW)
+    assert await due_numbers(store) == [1]
+
+    await store.commit(subject, Changes(end_jobs=[2]), NOW)
+    assert (await store.job(second)).done
+    paid = SeatResult(2, Answer("d", "high", usage=Usage(10, 10, usd=0.5)))
+    assert not await store.finish_job(second, paid, 0.5, NOW)
+    assert [letter for _, letter in (await store.load(subject.id)).letters] == [free, paid]
+    assert await store.spent_since(NOW) == 0.5
+    assert await store.spent_since(NOW + timedelta(seconds=1)) == 0
+
+
+async def test_a_delivery_takes_effect_once_even_within_one_group(store):
+    stored = await asyncio.gather(*(deliver(store, MarkSubject(n), guid="same") for n in (1, 2)))
+    assert stored == [True, False]
+    assert not await deliver(store, MarkSubject(3), guid="same")
+    assert await due_numbers(store) == [1]
+
+
+async def test_unfinished_checks_do_not_depend_on_the_order_of_arrival(store):
+    for run, name, completed in [
+        (1, "lint", True),
+        (1, "lint", False),
+        (3, "test", False),
+        (2, "test", True),
+        (5, "docs", True),
+        (4, "docs", False),
+    ]:
+        await deliver(store, NoteCheck(run, "abc", "ci", name, completed))
+    assert await store.unfinished_checks(REPO.id, "abc") == [("ci", "test")]
+    assert await store.unfinished_checks(REPO.id, "def") == []
+
+
+async def test_only_checks_looks_at_what_came_since_the_last_pass_began(store):
+    await at_rest(store, 1, head="abc")
+    await deliver(store, MarkHead("abc"))
+    assert (await store.find(REPO.name, 1)).only_checks
+
+    await deliver(store, MarkSubject(1))
+    at_start = await store.find(REPO.name, 1)
+    assert not at_start.only_checks
+    await deliver(store, MarkHead("abc"))
+    await store.database.write(schedule.finish_pass, at_start, None, NOW)
+    after = await store.find(REPO.name, 1)
+    assert (after.due_at, after.only_checks) == (NOW, True)
+
+
+async def test_resuming_marks_what_is_open_or_closed_during_the_pause(store):
+    await at_rest(store, 1)
+    await at_rest(store, 2, status="closed")
+    later = NOW + timedelta(hours=1)
+    await store.pause(REPO.name, later)
+    await store.commit(await at_rest(store, 3), Changes(summary=Summary(status="merged")), later)
+    assert await store.is_paused(REPO.id)
+    assert not await store.is_paused(1)
+    await store.resume(REPO.name, later)
+    assert not await store.is_paused(REPO.id)
+    assert await due_numbers(store) == [1, 3]
+
+
+async def test_pruning_keeps_the_ledger_and_all_that_an_open_subject_needs(store):
+    diff, push = Diff("abc", "main", "def", ()), Push("a", "b", "ada")
+    closed, still_open = await at_rest(store, 1, status="closed"), await at_rest(store, 2)
+    for subject in (closed, still_open):
+        await store.commit(subject, Changes([row(1)], diff=diff), NOW)
+        await deliver(store, NotePush(subject.number, push))
+    await store.database.write(prune, NOW + timedelta(days=7))
+    assert (await store.overview(NOW)).deliveries == 4
+
+    await store.database.write(prune, NOW + timedelta(days=31))
+    assert (await store.overview(NOW)).deliveries == 0
+    assert (await store.diff(closed.id, "abc"), await store.pushes(closed)) == (None, [])
+    assert (await store.diff(still_open.id, "abc"), await store.pushes(still_open)) == (diff, [push])
+    assert await store.ledger(closed.id) == [row(1)]

@@ -1,0 +1,70 @@
+import asyncio
+import sys
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from sqlalchemy import text
+
+from bot.store.errors import AlreadyServed, NewerDatabase, StorageDown
+from bot.store.migrate import REVISION
+from bot.store.store import open_store
+from bot.store.tables import metadata
+
+VERSION = text("SELECT version_num FROM alembic_version")
+OPEN_ON_CUE = """
+import asyncio, sys, alembic.command
+from bot.store.store import open_store
+async def main():
+    async with open_store(sys.argv[1]): pass
+print(flush=True); input(); asyncio.run(main())
+"""
+
+
+async def test_the_migrations_build_the_declared_schema(store):
+    assert (
+        await store.database.read(lambda db: compare_metadata(MigrationContext.configure(db), metadata)) == []
+    )
+    assert await store.database.read(lambda db: db.scalar(VERSION)) == REVISION
+
+
+async def test_processes_can_migrate_at_the_same_moment(database_url):
+    pipes = {"stdin": asyncio.subprocess.PIPE, "stdout": asyncio.subprocess.PIPE}
+    command = (sys.executable, "-c", OPEN_ON_CUE, database_url)
+    processes = [await asyncio.create_subprocess_exec(*command, **pipes) for _ in range(2)]
+    for process in processes:
+        await process.stdout.readline()
+    await asyncio.gather(*(process.communicate(b"\n") for process in processes))
+    assert [process.returncode for process in processes] == [0, 0]
+
+
+async def test_a_newer_database_is_refused_and_left_as_it_is(store, database_url):
+    await store.database.write(lambda db: db.execute(text("UPDATE alembic_version SET version_num = '9999'")))
+    with pytest.raises(NewerDatabase, match="STORED_GRAPH_MISMATCH"):
+        async with open_store(database_url):
+            pass
+    assert await store.database.read(lambda db: db.scalar(VERSION)) == "9999"
+
+
+async def test_a_sqlite_file_takes_one_server_and_any_number_of_commands(tmp_path):
+    url = f"sqlite:///{tmp_path / 'one.db'}"
+    async with open_store(url, serving=True):
+        with pytest.raises(AlreadyServed, match=r"one\.db"):
+            async with open_store(url, serving=True):
+                pass
+        async with open_store(url) as beside:
+            await beside.ping()
+    async with open_store(url, serving=True) as successor:
+        pragmas = await successor.database.write(
+            lambda db: [db.scalar(text(f"PRAGMA {name}")) for name in ("journal_mode", "synchronous")]
+        )
+    assert pragmas == ["wal", 2]
+
+
+async def test_a_file_that_is_no_database_is_named_as_such_and_kept(tmp_path):
+    path = tmp_path / "notes.txt"
+    path.write_text("Not a database. " * 100)
+    with pytest.raises(StorageDown, match="not a database"):
+        async with open_store(f"sqlite:///{path}"):
+            pass
+    assert path.read_text() == "Not a database. " * 100
