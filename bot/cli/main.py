@@ -2,7 +2,7 @@
 
 import typer
 
-from bot.cli import operate, serve
+from bot.cli import operate, serve, simulate
 from bot.cli.policy import policy
 
 app = typer.Typer(
@@ -14,4 +14,6 @@ app = typer.Typer(
 
 for command in (serve.serve, serve.worker, operate.migrate, operate.status, operate.pause, operate.resume):
     app.command()(command)
+app.command()(simulate.simulate)
+app.command()(simulate.demo)
 app.add_typer(policy, name="policy")

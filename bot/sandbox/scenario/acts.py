@@ -1,0 +1,98 @@
+"""What each step does on the simulated GitHub."""
+
+from typing import assert_never
+
+from bot.sandbox.github import Conflict, Refused
+from bot.sandbox.github.checks import ACTIONS
+from bot.sandbox.scenario import steps
+from bot.sandbox.scenario.errors import ScenarioError
+from bot.sandbox.scenario.scene import Scene
+
+
+def perform(scene: Scene, act: steps.Act) -> None:
+    try:
+        _perform(scene, act)
+    except Refused as refusal:
+        causes = [str(e.get("message", e) if isinstance(e, dict) else e) for e in refusal.errors]
+        raise ScenarioError(f"GitHub would refuse this: {'; '.join(causes) or refusal.message}") from None
+    except Conflict:
+        raise ScenarioError("Git would refuse this: the pull request conflicts with its base.") from None
+
+
+def _perform(scene: Scene, act: steps.Act) -> None:
+    match act:
+        case steps.Issue():
+            scene.repo.open_issue(body=scene.fill(act.body), by=act.by, labels=act.labels)
+        case steps.Open():
+            _open(scene, act)
+        case steps.Push():
+            scene.pull.push(act.files, by=act.by)
+        case steps.Rebase():
+            scene.pull.rebase(act.files)
+        case steps.Check():
+            app = scene.app_behind(act.name) or ACTIONS
+            scene.pull.check(act.name, act.conclusion, scene.fill(act.details), app=app)
+        case steps.Review():
+            _review(scene, act)
+        case steps.Comment():
+            scene.subject(act.target).comment(scene.fill(act.body), by=act.by)
+        case steps.Label():
+            scene.subject(act.target).label(add=act.add, by=act.by)
+            scene.subject(act.target).label(remove=act.remove, by=act.by)
+        case steps.Resolve():
+            scene.pull.resolve_threads(by=act.by)
+        case steps.Close():
+            scene.subject(act.target).close(by=act.by)
+        case steps.Merge():
+            scene.pull.merge(by=act.by)
+        case _:
+            assert_never(act)
+
+
+def _open(scene: Scene, act: steps.Open) -> None:
+    repo = scene.repo
+    author, branch = repo.github.account(act.by), f"change-{len(repo.pulls) + 1}"
+    closes = scene.newest_issue if act.closes else None
+    from_fork = author.kind == "User" and not repo.can_push(author)
+    # The branch is pushed first, so that the body can name its head.
+    head = (repo.fork(author) if from_fork else repo).push(
+        act.files,
+        by=author,
+        branch=branch,
+        message=f"Make {branch}",
+        parent=repo.branches[repo.default_branch],
+    )
+    repo.open_pull(
+        by=author,
+        body=act.body.replace("$HEAD", head),
+        branch=branch,
+        draft=act.draft,
+        fork=from_fork,
+        labels=act.labels,
+        closes=closes,
+    )
+
+
+def _review(scene: Scene, act: steps.Review) -> None:
+    pull, body = scene.pull, act.body
+    if body is None:
+        body = "" if act.comments or act.state == "approved" else "Please take another look."
+    for comment in act.comments:
+        _check_line(scene, comment)
+    # The simulator keeps the API's rule, which takes only lines inside a hunk. GitHub's page takes any
+    # line of a changed file, so each comment is made on the file and then put on its line.
+    comments = [(comment.path, None, scene.fill(comment.body)) for comment in act.comments]
+    review = pull.review(act.state, scene.fill(body), comments, by=act.by)
+    for made, comment in zip(review.comments, act.comments, strict=True):
+        made.thread.original_line = comment.line
+
+
+def _check_line(scene: Scene, comment: steps.Inline) -> None:
+    pull = scene.pull
+    if all(file.path != comment.path for file in pull.files):
+        raise Refused(422, f"the pull request does not change {comment.path}")
+    length = max(
+        len((scene.text(side, comment.path) or "").splitlines()) for side in (pull.base_sha, pull.head)
+    )
+    if (comment.line or 0) > length:
+        raise Refused(422, f"{comment.path} has no line {comment.line}")

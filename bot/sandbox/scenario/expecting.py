@@ -1,0 +1,75 @@
+"""Compares an `expect` step with what GitHub, the models and the bot's API show."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from bot.core.stages import HUMAN_REQUIRED, Labels
+from bot.sandbox.rig import Rig
+from bot.sandbox.scenario.errors import Unmet
+from bot.sandbox.scenario.scene import Scene
+from bot.sandbox.scenario.steps import Expect
+from bot.sandbox.scenario.writings import writings_in
+
+_ON_THE_API = {"laps", "laps_left", "verdict", "reason", "converged", "paused", "blast_radius", "findings"}
+
+
+async def verify(expect: Expect, scene: Scene, rig: Rig) -> None:
+    """Raises `Unmet`, with a line for each key that does not hold."""
+    given = expect.model_fields_set
+    state = await rig.state(scene.subject(expect.target)) if given & _ON_THE_API else {}
+    if misses := list(_misses(expect, scene, rig, state)):
+        raise Unmet("\n".join(misses))
+
+
+def _misses(expect: Expect, scene: Scene, rig: Rig, state: Mapping[str, Any]) -> Iterator[str]:
+    for key, wanted in expect.model_dump(
+        exclude_unset=True, exclude={"target", "says", "never_says"}
+    ).items():
+        seen = _on_the_api(key, state) if key in _ON_THE_API else _on_the_rig(key, expect, scene, rig)
+        holds = {name.lower() for name in wanted} <= set(seen) if key == "labels" else wanted == seen
+        if not holds:
+            yield f"{key}: wanted {_shown(wanted)}, saw {_shown(seen)}"
+    texts = [text for writing in writings_in(rig.github.requests) for text in writing.texts]
+    for wanted in map(scene.fill, expect.says):
+        if not any(wanted in text for text in texts):
+            yield f"says: wanted {_shown(wanted)}, saw it in none of the {len(texts)} texts the bot wrote"
+    for unwanted in map(scene.fill, expect.never_says):
+        if text := next((text for text in texts if unwanted in text), None):
+            start = text.index(unwanted)
+            around = text[max(0, start - 60) : start + len(unwanted) + 60]
+            yield f"never_says: wanted no {_shown(unwanted)}, saw {_shown(around)}"
+
+
+def _on_the_api(key: str, state: Mapping[str, Any]) -> Any:
+    return len(state["open_concerns"]) if key == "findings" else state[key]
+
+
+def _on_the_rig(key: str, expect: Expect, scene: Scene, rig: Rig) -> Any:
+    match key:
+        case "labels":
+            return [name.lower() for name in scene.subject(expect.target).label_names]
+        case "stage":
+            ours, names = Labels(scene.policy.labels.prefix), scene.subject(expect.target).label_names
+            stages = [stage for name in names if (stage := ours.stage(name.lower()))]
+            # Two are seen as a list, which equals nothing that a story can want.
+            return stages if len(stages) > 1 else next(iter(stages), None)
+        case "check":
+            runs = scene.repo.checks.runs(scene.pull.head)
+            own = [run for run in runs if (run.app, run.name) == (rig.github.app, "lapgate")]
+            return (own[-1].conclusion or "pending") if own else None
+        case "merged":
+            return scene.pull.merged
+        case "handoffs":
+            return sum(
+                w.is_handoff and w.number == scene.pull.number for w in writings_in(rig.github.requests)
+            )
+        case "escalations":
+            return sum(issue.is_open and HUMAN_REQUIRED in issue.label_names for issue in scene.escalations)
+        case "seat_runs":
+            return {seat: rig.models.runs[seat] for seat in expect.seat_runs}
+    raise LookupError(key)
+
+
+def _shown(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)

@@ -1,0 +1,47 @@
+"""Plays a scenario from its first step to its last."""
+
+from collections.abc import Callable, Sequence
+from textwrap import indent
+
+from bot.sandbox.rig import Rig, RigFailure, open_rig
+from bot.sandbox.scenario.errors import ScenarioError, Unmet
+from bot.sandbox.scenario.reading import Line, Scenario
+from bot.sandbox.scenario.story import Story
+from bot.sandbox.scenario.writings import Writing, writings_in
+
+Watcher = Callable[[Line, Sequence[Writing]], None]
+"""Told of each step once it is over, well or badly, with what the bot wrote during it."""
+
+
+async def run_scenario(
+    scenario: Scenario, *, database_url: str | None = None, watch: Watcher | None = None
+) -> None:
+    """Play it on a rig of its own. Raises `Unmet` or `ScenarioError`, which name the step."""
+    try:
+        async with open_rig(models=scenario.setting.models, database_url=database_url) as rig:
+            await stage_scenario(scenario, rig, watch=watch)
+    except RigFailure as error:
+        raise Unmet(f"{scenario.path}: before the first step:\n{indent(str(error), '  ')}") from None
+
+
+async def stage_scenario(
+    scenario: Scenario, rig: Rig, *, repo_name: str = "acme/shop", watch: Watcher | None = None
+) -> Story:
+    """Play it in a new repository, on a rig that is up and stays up."""
+    try:
+        story = Story(rig, scenario.setting, repo_name)
+    except ScenarioError as error:
+        raise ScenarioError(f"{scenario.path}: {error}") from None
+    await rig.settle()
+    for line in scenario.lines:
+        logged = len(rig.github.requests)
+        try:
+            await story.take(line.step)
+        except ScenarioError as error:
+            raise ScenarioError(f"{scenario.where(line)}: {error}") from None
+        except (Unmet, RigFailure) as error:
+            raise Unmet(f"{scenario.where(line)}:\n{indent(str(error), '  ')}") from None
+        finally:
+            if watch:
+                watch(line, writings_in(rig.github.requests[logged:]))
+    return story

@@ -1,0 +1,50 @@
+"""A database that lasts for one scenario."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from uuid import uuid4
+
+from sqlalchemy import URL
+
+from bot.engine.settings import BadSetting
+from bot.store.database import parse_url, storage_errors
+
+
+@asynccontextmanager
+async def scratch_database(beside: str | None = None) -> AsyncIterator[str]:
+    """Yield the URL of a new database: a SQLite file, or one next to the database at `beside`."""
+    try:
+        url = parse_url(beside) if beside else None
+    except ValueError as error:
+        raise BadSetting(f"The database's URL is wrong: {error}") from None
+    if url is None or url.drivername == "sqlite":
+        with _folder(Path(url.database or "").parent if url else None) as folder:
+            yield f"sqlite:///{folder}/lapgate.db"
+        return
+    # Not a schema: advisory locks and notifications would reach a server that is using the same database.
+    name = f"lapgate_scratch_{uuid4().hex}"
+    await _administer(url, f"CREATE DATABASE {name}")
+    try:
+        yield url.set(database=name).render_as_string(hide_password=False)
+    finally:
+        await _administer(url, f"DROP DATABASE {name} WITH (FORCE)")
+
+
+def _folder(parent: Path | None) -> TemporaryDirectory[str]:
+    try:
+        return TemporaryDirectory(prefix="lapgate-", dir=parent)
+    except OSError as error:
+        raise BadSetting(f"No database can be made in {parent}: {error.strerror}") from None
+
+
+async def _administer(server: URL, statement: str) -> None:
+    from bot.store.postgres import DRIVER_ERRORS, Postgres
+
+    with storage_errors(*DRIVER_ERRORS):
+        connection = await Postgres(server).connect()
+        try:
+            await connection.execute(statement)
+        finally:
+            await connection.close()
