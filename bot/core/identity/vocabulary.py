@@ -4,7 +4,7 @@ FILLER = """
 a about actually add after again against all allow allowing allows already also although an and another any are
 aren as at avoid be because been being both bug but by call called calling calls can cannot cause caused causes
 causing code consider correct correctly could currently did directly do does doesn don due during e each either
-ensure etc even ever every file fix for from function g get gets had has have having here how however i if in
+ensure etc even ever every file fix for from function g get gets had handled handles handling has have having here how however i if in
 incorrect incorrectly instead into is isn issue it its itself just lack lacks lead leading leads let lets like likely line
 lines made make makes making may means method might missing more must need needs never no nor not now of on once
 one only onto or other our out over per please possible possibly potential potentially problem proper properly
@@ -56,12 +56,17 @@ SYNONYMS = (
     "raise throw crash panic",
     "error exception failure fail",
     "delete remove drop",
-    "check verify guard",
+    "check verify verification guard",
     "argument parameter param arg",
     "list array",
     "sql query",
+    "charge bill",
+    "empty blank",
+    "disable bypass",
+    "end terminate stop exit",
+    "item element entry",
     "short low small",
-    "long high large big",
+    "long high large big huge",
     "config configuration setting",
     "database db",
     "skip miss omit",
@@ -70,21 +75,20 @@ SYNONYMS = (
 )
 
 OPPOSITES = (
-    ("short", "long"),
+    ("toolittle", "toomuch"),
     ("first", "last"),
     ("min", "max"),
     ("minimum", "maximum"),
     ("lower", "upper"),
-    ("start", "end"),
-    ("read", "write"),
-    ("early", "late"),
-    ("negative", "positive"),
-    ("request", "response"),
-    ("input", "output"),
+    ("ascending", "descending"),
 )
 
 PHRASES = {
     r"off.by.one|one (?:\w+ )?(?:too (?:many|few|far)|past)|past the end": "offbyone",
+    r"too (?:short|low|small|few|little|early|strict)": "toolittle",
+    r"too (?:long|high|large|big|many|much|late|loose)": "toomuch",
+    r"(?:a )?second time|more than once": "twice",
+    r"(?:turned|switched) off": "disable",
     r"out.of.(?:bounds|range)": "outofbounds",
     r"hard.cod\w+": "hardcode",
     r"case.(?:in)?sensitiv\w+": "casesensitive",
