@@ -104,8 +104,6 @@ def _problem(details: ErrorDetails, document: Document) -> Problem:
     found = {dict: "a section", list: "a list", type(None): "empty"}.get(type(value)) or shown(value)
     if kind == "greater_than_equal":
         fix = f"Use {context['ge']:g} or more."
-    elif kind == "less_than_equal":
-        fix = f"Use {context['le']:,} or less."
     elif kind.endswith(("_type", "_parsing", "_number")):
         fix = _FIXES.get(kind.split("_")[0], f"{details['msg']}.")
     else:

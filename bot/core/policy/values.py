@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Annotated, Any, get_args
 
-import pytimeparse2
+import pytimeparse2  # type: ignore[import-untyped]
 from pydantic import (
     AfterValidator,
     BeforeValidator,
