@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import httpx
 from githubkit import GitHubCore, UnauthAuthStrategy
+from githubkit.cache import MemCacheStrategy
 from githubkit.exception import RequestError
 from githubkit.throttling import LocalThrottler
 
@@ -33,6 +34,7 @@ class Connection(GitHubCore[UnauthAuthStrategy]):
             user_agent="lapgate",
             timeout=TIMEOUT_SECONDS,
             http_cache=False,
+            cache_strategy=MemCacheStrategy(),  # holds the App's JWT; the default is shared by the process
             auto_retry=False,
             throttler=LocalThrottler(CONCURRENCY),
         )

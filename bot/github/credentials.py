@@ -1,17 +1,17 @@
-"""The three ways to be someone at GitHub. githubkit's own go by the wall clock and mint once per caller."""
+"""The three ways to be someone at GitHub."""
 
 import asyncio
-from datetime import datetime, timedelta
+from datetime import timedelta
 
-import jwt
+from githubkit.auth.app import AppAuth
+from jwt import PyJWTError
 
 from bot.core.clock import Clock
 from bot.github import routes
 from bot.github.api import Api
+from bot.github.connection import Connection
 from bot.github.errors import Gone, InstallationGone, Refused
 
-_SKEW = timedelta(minutes=1)
-_JWT_LIFE = timedelta(minutes=9)
 _RENEW_BEFORE = timedelta(minutes=2)
 
 
@@ -28,53 +28,47 @@ class PlainToken:
         return False
 
 
-class _Expiring:
-    """A token that is renewed shortly before it ends, by one caller at a time."""
+class AppKey:
+    """Signs by the wall clock, which is the one that GitHub checks a JWT against."""
 
-    def __init__(self, clock: Clock) -> None:
-        self._clock = clock
-        self._held: tuple[str, datetime] | None = None
-        self._renewing = asyncio.Lock()
+    def __init__(self, connection: Connection, app_id: int, private_key: str) -> None:
+        self._auth = AppAuth(connection, app_id, private_key)
 
     async def token(self) -> str:
-        async with self._renewing:
-            if not self._held or self._clock.now() >= self._held[1] - _RENEW_BEFORE:
-                self._held = await self._mint()
-            return self._held[0]
+        try:
+            return await self._auth.aget_jwt()
+        except (PyJWTError, ValueError, TypeError, AttributeError):
+            raise Refused(401, "The App's private key is not an RSA private key in PEM form") from None
 
     def evict(self, token: str | None) -> bool:
-        if self._held and self._held[0] == token:
+        return False
+
+
+class InstallationToken:
+    """Minted by one caller at a time. githubkit's own mints one for each, and keeps a rejected one."""
+
+    def __init__(self, app: Api, installation: int, clock: Clock) -> None:
+        self._app = app
+        self._installation = installation
+        self._clock = clock
+        self._held: routes.AccessToken | None = None
+        self._minting = asyncio.Lock()
+
+    async def token(self) -> str:
+        async with self._minting:
+            if not self._held or self._clock.now() >= self._held.expires_at - _RENEW_BEFORE:
+                self._held = await self._mint()
+            return self._held.token
+
+    def evict(self, token: str | None) -> bool:
+        if self._held and self._held.token == token:
             self._held = None
         return True
 
-    async def _mint(self) -> tuple[str, datetime]:
-        raise NotImplementedError
-
-
-class AppKey(_Expiring):
-    def __init__(self, app_id: int, private_key: str, clock: Clock) -> None:
-        super().__init__(clock)
-        self._app_id = app_id
-        self._private_key = private_key
-
-    async def _mint(self) -> tuple[str, datetime]:
-        now = self._clock.now()
-        claims = {"iss": str(self._app_id), "iat": now - _SKEW, "exp": now + _JWT_LIFE}
+    async def _mint(self) -> routes.AccessToken:
         try:
-            return jwt.encode(claims, self._private_key, algorithm="RS256"), now + _JWT_LIFE
-        except (jwt.PyJWTError, ValueError, TypeError, AttributeError):
-            raise Refused(401, "The App's private key is not an RSA private key in PEM form") from None
-
-
-class InstallationToken(_Expiring):
-    def __init__(self, app: Api, installation: int, clock: Clock) -> None:
-        super().__init__(clock)
-        self._app = app
-        self._installation = installation
-
-    async def _mint(self) -> tuple[str, datetime]:
-        try:
-            minted = await self._app.call(routes.MINT_TOKEN, kind="read", installation_id=self._installation)
-        except Gone:
+            return await self._app.call(routes.MINT_TOKEN, kind="read", installation_id=self._installation)
+        except Gone as error:
+            if "integration not found" in str(error).lower():
+                raise Refused(401, "GitHub knows no App with this APP_ID") from None
             raise InstallationGone(f"Installation {self._installation} has been removed") from None
-        return minted.token, minted.expires_at

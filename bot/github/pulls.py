@@ -83,6 +83,8 @@ class PullNode(Node):
     is_draft: bool
     mergeable: str
     changed_files: int
+    additions: int
+    deletions: int
     is_cross_repository: bool
     head_ref_oid: str
     head_ref_name: str
@@ -113,6 +115,7 @@ class PullNode(Node):
             base=self.base_ref_oid,
             base_ref=self.base_ref_name,
             changed_files=self.changed_files,
+            changed_lines=self.additions + self.deletions,
             fork=self.is_cross_repository,
             draft=self.is_draft,
             review_requested=conversation.review_requested(events, actor(self.author)),

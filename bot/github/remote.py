@@ -74,9 +74,9 @@ class Remote:
         return found
 
     def _is_home(self, answer: Answer) -> bool:
-        if repository := answer.data.get("repository"):
+        if found := (answer.data.get("repository") or {}).get("databaseId"):
             # A plain token's user may know only the name, and gives the id as 0.
-            return self.repo.id in (0, repository["databaseId"])
+            return self.repo.id in (0, found)
         answer.excusing("NOT_FOUND").whole()
         return False
 
