@@ -1,0 +1,134 @@
+"""Shows what a verdict rests on: findings, failures, and what is wrong with a policy."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from urllib.parse import quote
+
+from bot.core.facts import BrokenPolicy
+from bot.core.findings import Finding, rank
+from bot.core.laps import Causes, Failure
+from bot.core.ledger import ConvergenceLedger
+from bot.report.layout import blocks, fitted, share
+from bot.report.phrases import count, listing, name, names
+from bot.report.quoting import block, code, inline, link, span
+
+_FAILURE_NOUNS = {
+    "check": "failed check",
+    "alert": "code-scanning alert",
+    "policy": "invalid policy file",
+    "veto": "failed seat",
+    "move": "backward move",
+}
+
+
+def tally(causes: Causes) -> str:
+    """As in "1 failed check and 2 blocking findings"."""
+    kinds = Counter(_FAILURE_NOUNS[failure.kind] for failure in causes.failures)
+    kinds["blocking finding"] = len(causes.findings)
+    return listing([count(number, kind) for kind, number in kinds.items() if number])
+
+
+def gravest_first(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: -rank(finding.severity))
+
+
+def blocking(state: ConvergenceLedger) -> list[Finding]:
+    return gravest_first(state.open_concerns)
+
+
+def lesser(state: ConvergenceLedger) -> list[Finding]:
+    return [finding for finding in with_status(state, "open") if not state.blockers(finding)]
+
+
+def with_status(state: ConvergenceLedger, status: str) -> list[Finding]:
+    return gravest_first(finding for finding in state.findings.values() if finding.status == status)
+
+
+def failures(state: ConvergenceLedger) -> tuple[Failure, ...]:
+    return state.lap.causes.failures if state.lap else ()
+
+
+def place(state: ConvergenceLedger, finding: Finding) -> str:
+    """Its file and line, linked to the head commit; empty if it cites no file."""
+    path, line = finding.place.path, finding.place.line
+    if not path:
+        return ""
+    label = span(f"{path}:{line}" if line else path, 200)
+    repository, found, _ = state.facts.url.rpartition("/pull/")
+    if not (found and path in state.revision.inputs):
+        return label
+    target = f"{repository}/blob/{state.head_sha}/{quote(path, errors='replace')}"
+    return link(f"`{path}:{line}`" if line else f"`{path}`", f"{target}#L{line}" if line else target)
+
+
+def finding_heading(state: ConvergenceLedger, finding: Finding) -> str:
+    where = place(state, finding)
+    seats = names(finding.held_by or finding.seats)
+    parts = (
+        f"**{finding.id}** {finding.severity}",
+        where and f"at {where}",
+        seats and f"from {seats}",
+        f"({link('thread', finding.url)})" if finding.url else "",
+    )
+    return " ".join(part for part in parts if part)
+
+
+def finding_list(state: ConvergenceLedger, findings: Sequence[Finding], room: int, url: str | None) -> str:
+    """One line each."""
+    limit = share(room, len(findings), 400)
+
+    def line(finding: Finding) -> str:
+        closed = finding.note and finding.status != "open"
+        note = f" ({finding.status} by {inline(finding.note, 200)})" if closed else ""
+        return f"- {finding_heading(state, finding)}: {inline(finding.text, limit)}{note}"
+
+    return fitted(findings, line, room, "finding", url)
+
+
+def finding_briefs(state: ConvergenceLedger, findings: Sequence[Finding], room: int, url: str | None) -> str:
+    """Each with as much of its text as there is room for."""
+    limit = share(room, len(findings), 6000)
+
+    def brief(finding: Finding) -> str:
+        return f"{finding_heading(state, finding)}\n{block(finding.text, limit)}"
+
+    return fitted(findings, brief, room, "finding", url, gap="\n\n")
+
+
+def failure_title(failure: Failure) -> str:
+    named = name(failure.name)
+    titles = {
+        "check": f"Check {named} failed",
+        "alert": f"Code scanning raised {named}",
+        "policy": f"The proposed policy {named} is invalid",
+        "veto": f"Seat {named} gave no answer, which this policy counts as a veto",
+        "move": f"Sent back: {named}",
+    }
+    return titles[failure.kind] + (f" ({link('details', failure.url)})" if failure.url else "")
+
+
+def failure_list(failed: Sequence[Failure], room: int, url: str | None) -> str:
+    return fitted(failed, lambda failure: f"- {failure_title(failure)}", room, "failure", url)
+
+
+def failure_briefs(failed: Sequence[Failure], room: int, url: str | None) -> str:
+    """Each with as much of its output as there is room for."""
+    limit = share(room, len(failed), 12_000)
+
+    def brief(failure: Failure) -> str:
+        return blocks(failure_title(failure), code(failure.output, limit) if failure.output.strip() else "")
+
+    return fitted(failed, brief, room, "failure", url, gap="\n\n")
+
+
+def policy_problems(broken: BrokenPolicy) -> list[str]:
+    """The first few, each with its line and its fix."""
+    source = span(broken.source, 200)
+    shown = [
+        f"{source}{f', line {problem.line}' if problem.line else ''}: "
+        f"{inline(problem.message, 200)} {inline(problem.fix, 300)}"
+        for problem in broken.problems[:10]
+    ]
+    if more := len(broken.problems) - len(shown):
+        shown.append(f"{source} has {count(more, 'more problem')}.")
+    return shown
