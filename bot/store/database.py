@@ -60,13 +60,14 @@ def upsert(dialect: str, table: Table) -> sqlite.Insert:
 @contextmanager
 def storage_errors(*from_driver: type[Exception]) -> Iterator[None]:
     """Say what went wrong without the statement, whose parameters are users' text."""
+    outages: tuple[type[Exception], ...] = (exc.DBAPIError, exc.TimeoutError, OSError, *from_driver)
     try:
         yield
     except exc.IntegrityError as error:
         raise Conflict(str(error.orig)) from error
     except exc.DataError:
         raise  # One row's fault, not the database's.
-    except (exc.DBAPIError, exc.TimeoutError, OSError, *from_driver) as error:
+    except outages as error:
         cause = getattr(error, "orig", error)
         reason = " ".join(str(cause).split()) or type(cause).__name__
         raise StorageDown(f"The database cannot be used: {reason}") from error

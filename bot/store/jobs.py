@@ -37,7 +37,9 @@ def by_id(db: Connection, job_id: int) -> Job | None:
     if not 0 < job_id < 2**63:
         return None
     row = db.execute(select(seat_jobs).where(seat_jobs.c.id == job_id)).first()
-    return row and Job(row.id, row.subject_id, row.attempt, row.token_hash, row.state not in _WANTED)
+    if row is None:
+        return None
+    return Job(row.id, row.subject_id, row.attempt, row.token_hash, row.state not in _WANTED)
 
 
 def await_answer(db: Connection, job_id: int, token_hash: str) -> None:

@@ -129,10 +129,8 @@ def due_repo(db: Connection, repo_id: int, now: datetime) -> Repo | None:
 def note_news(db: Connection, subject_id: int) -> None:
     """More than its checks has made this subject due."""
     statement = update(subjects).where(subjects.c.id == subject_id)
-    db.execute(statement.values(news_generation=subjects.c.passed_generation + 1).where(_ONLY_CHECKS))
-
-
-_ONLY_CHECKS = subjects.c.news_generation <= subjects.c.passed_generation
+    had_none = subjects.c.news_generation <= subjects.c.passed_generation
+    db.execute(statement.where(had_none).values(news_generation=subjects.c.passed_generation + 1))
 
 
 def finish_pass(db: Connection, subject: Subject, wake_at: datetime | None, now: datetime) -> None:

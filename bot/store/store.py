@@ -3,7 +3,6 @@
 from collections.abc import AsyncIterator, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import datetime
-from functools import partial
 
 from sqlalchemy import literal, select
 
@@ -24,7 +23,9 @@ class Store:
 
     def __init__(self, database: Database) -> None:
         self.database = database
-        self._deliveries = GroupCommit(partial(database.write, intake.record))
+        self._deliveries = GroupCommit[intake.Delivery, bool](
+            lambda group: database.write(intake.record, group)
+        )
 
     async def close(self) -> None:
         await self._deliveries.drain()

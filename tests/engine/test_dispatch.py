@@ -104,7 +104,7 @@ async def test_a_rate_limit_holds_its_own_installation_and_is_no_failure(rig):
     assert await rig.passed() == [1]
     await rig.mark(2)
     await rig.mark(3, repo=ELSEWHERE)
-    assert await rig.wait(seconds=59) == [3]
+    assert set(await rig.wait(seconds=59)) == {3}
     assert (await rig.store.find(REPO.name, 1)).failures == 0
     assert await rig.wait(seconds=1) == [1, 2]
 
