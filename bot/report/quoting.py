@@ -42,7 +42,7 @@ _MARKDOWN = re.compile("|".join(_READ_BY_MARKDOWN), re.IGNORECASE)
 _DEFINITION = re.compile(r"^[ \t>*+\-0-9.)]*+(?=\[)", re.MULTILINE)
 """Where a link or footnote definition could start: it would hold for the whole comment."""
 _BLOCK_START = re.compile(r"\A(?=[-+*_=#>~:\[]|```|\d+[.)](?: |\Z))")
-_OPEN_END = re.compile(rf"(?:[@#!<&\\\]/]|{CLOSING_KEYWORD} ?:?)\Z", re.IGNORECASE)
+_OPEN_END = re.compile(rf"(?:[@#!<&\\\]/]|{CLOSING_KEYWORD}[\s:]*+)\Z", re.IGNORECASE)
 """An ending that our own next words could complete."""
 _CODE_SPAN = re.compile(r"((?<!`)(`++).+?(?<!`)\2(?!`))")
 _WEB_ADDRESS = re.compile(r"https?://[\w.:-]+(?:[/?#].*)?", re.IGNORECASE)
@@ -91,7 +91,7 @@ def _inline(text: str) -> str:
 
 
 def _block(text: str) -> str:
-    lines = _gapped(_DEFINITION, _defused(text)).split("\n")
+    lines = _gapped(_OPEN_END, _gapped(_DEFINITION, _defused(text))).split("\n")
     return "\n".join(f"> {line}" if line else ">" for line in lines)
 
 

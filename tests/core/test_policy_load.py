@@ -94,6 +94,7 @@ def test_values_are_held_in_one_form():
         ("agents: [a\nmode: observe\nrule: quorum", 1, "brackets"),
         ("mode: observe\nmode: enforce", 2, "already set on line 1"),
         ("mode: observe\n---\nmode: enforce", 3, "second YAML document"),
+        ("```yaml\nmode: observe\n```", 1, "Markdown fence"),
         ("- mode", 1, "cannot be a list"),
         ("\nmode: \x00", 2, "control character"),
         ("seats:\n  - external: true", 2, "`seats.id` is missing"),

@@ -1,7 +1,7 @@
 import re
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
@@ -61,6 +61,7 @@ def test_a_traceback_and_a_diff_stay_whole_in_a_fence():
 
 @fuzz
 @given(texts, limits)
+@example("Fixes  : ", 20)
 def test_the_raw_form_holds_nothing_that_github_or_a_bot_acts_on(text, limit):
     for form in FORMS:
         quoted = form(text, limit)

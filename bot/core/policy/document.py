@@ -149,6 +149,8 @@ def _syntax_problem(error: MarkedYAMLError, text: str) -> Problem:
     line = text.split("\n")[mark.line : mark.line + 1] or [""]
     if "\t" in line[0]:
         fix = "Use spaces, not tabs."
+    elif line[0].startswith("```"):
+        fix = "Remove the Markdown fence around the policy."
     elif re.search(r"[\s\[,][@*`%]|\w\[", line[0]):
         fix = _QUOTE_IT
     else:
