@@ -13,6 +13,11 @@ from bot.github.shapes import Node, Page
 _RESULTS: dict[str | None, CheckResult] = {result.upper(): result for result in get_args(CheckResult)}
 _STATUS_RESULTS: dict[str, CheckResult] = {"SUCCESS": "success", "FAILURE": "failure", "ERROR": "failure"}
 _SHOWN: dict[str | None, CheckState] = {state.upper(): state for state in get_args(CheckState)}
+_BEST_FIRST: tuple[CheckResult, ...] = (
+    *("skipped", "neutral", "success"),
+    *("cancelled", "startup_failure", "timed_out", "failure"),
+    *("stale", "action_required", "pending"),
+)
 _BROKEN = ("STARTUP_FAILURE", "FAILURE", "TIMED_OUT", "CANCELLED")
 
 
@@ -131,21 +136,20 @@ class CheckedCommit(ReportedCommit):
     suites: Page[_Suite] | None
 
     def checks(self, app_id: int) -> tuple[Check, ...]:
-        """The latest of each (app, name), without our own."""
-        ours = {run.database_id for run in self.own_runs()}
-        runs = sorted(self._runs(), key=lambda run: run.database_id)
+        """The latest of each (app, name), without our own. Where workflows share a job's name, the worst."""
         statuses = [context for context in self._contexts() if isinstance(context, _Status)]
-        with_jobs = {run.check_suite.id for run in runs}
-        oldest_first = [
-            *(
-                _broken_workflow(suite, run)
-                for suite, run in self._latest_workflow_runs()
-                if suite.conclusion in _BROKEN and suite.id not in with_jobs
-            ),
-            *(_run(run) for run in runs if run.check_suite.app_id != app_id and run.database_id not in ours),
-            *map(_status, sorted(statuses, key=lambda status: status.created_at)),
+        latest = {each.context: each for each in sorted(statuses, key=lambda each: each.created_at)}
+        with_jobs = {run.check_suite.id for run in self._runs()}
+        broken = [
+            _broken_workflow(suite, run)
+            for suite, run in self._latest_workflow_runs()
+            if suite.conclusion in _BROKEN and suite.id not in with_jobs
         ]
-        return tuple({(check.app, check.name): check for check in oldest_first}.values())
+        worst: dict[tuple[str, str], Check] = {}
+        for check in (*broken, *map(_run, self._latest_runs(app_id)), *map(_status, latest.values())):
+            rival = worst.get((check.app, check.name), check)
+            worst[check.app, check.name] = max(check, rival, key=lambda each: _BEST_FIRST.index(each.result))
+        return tuple(worst.values())
 
     def workflows(self) -> tuple[Workflow, ...]:
         """GitHub shows a run that awaits approval as completed, even after a later one replaces it."""
@@ -167,6 +171,15 @@ class CheckedCommit(ReportedCommit):
 
     def _runs(self) -> list[_Run]:
         return [context for context in self._contexts() if isinstance(context, _Run)]
+
+    def _latest_runs(self, app_id: int) -> Iterable[_Run]:
+        ours = {run.database_id for run in self.own_runs()}
+        workflow = {suite.id: run.workflow.name for suite, run in self._workflow_runs()}
+        return {
+            (run.check_suite.slug, workflow.get(run.check_suite.id), run.name): run
+            for run in sorted(self._runs(), key=lambda run: run.database_id)
+            if run.check_suite.app_id != app_id and run.database_id not in ours
+        }.values()
 
     def _workflow_runs(self) -> list[tuple[_Suite, _WorkflowRun]]:
         suites = self.suites.nodes if self.suites else []
