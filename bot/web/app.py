@@ -7,7 +7,7 @@ from starlette.routing import Route
 
 from bot.engine.lifecycle import Engine
 from bot.store.errors import StorageDown
-from bot.web import health, webhooks
+from bot.web import api, health, webhooks
 
 
 def create_app(engine: Engine) -> Starlette:
@@ -15,6 +15,7 @@ def create_app(engine: Engine) -> Starlette:
     app = Starlette(
         routes=[
             Route("/api/github/webhooks", webhooks.receive, methods=["POST"]),
+            Route("/api/state", api.state),
             Route("/healthz", health.healthz),
             Route("/metrics", health.metrics),
         ],

@@ -8,8 +8,10 @@ from typing import Any, NoReturn
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
-from ruamel.yaml import YAML, MappingNode, Node, SafeConstructor, SequenceNode, YAMLError
-from ruamel.yaml.error import MarkedYAMLError
+from ruamel.yaml import YAML
+from ruamel.yaml.constructor import SafeConstructor
+from ruamel.yaml.error import MarkedYAMLError, YAMLError
+from ruamel.yaml.nodes import MappingNode, Node, SequenceNode
 
 from bot.core.policy.errors import BadValue, Location, shown, suggest
 from bot.sandbox.scenario.errors import ScenarioError
