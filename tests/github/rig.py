@@ -54,6 +54,14 @@ class Rig:
         self.world.app.permissions[permission] = level
         self.world.credentials.expire_installation_tokens()
 
+    def reject_assignees_once(self):
+        """GitHub is reported both to drop an unassignable login in silence and to refuse the new issue."""
+
+        def refuse(_):
+            raise simulated.Refused(422, "Validation Failed")
+
+        self.world.faults.before(lambda each: "assignees" in (each.request or {}), refuse)
+
     @contextmanager
     def requests(self):
         """Yields a list that afterwards holds the requests made as an installation or a user."""

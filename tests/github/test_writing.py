@@ -103,7 +103,10 @@ async def test_comments_as_the_app_and_as_a_user(rig, pull):
         await rig.write(pull, EditComment(1, "Deleted"))
 
 
-async def test_an_issue_survives_an_assignee_who_cannot_be_assigned(rig, pull):
+@pytest.mark.parametrize("rejected", [False, True])
+async def test_an_issue_survives_an_assignee_who_cannot_be_assigned(rig, pull, rejected):
+    if rejected:
+        rig.reject_assignees_once()
     write = OpenIssue("Stuck", "Why", (READY,), ("nobody", "@acme/owners", "maintainer"))
     issue = rig.repo.issue(await rig.write(pull, write))
     assert ([each.login for each in issue.assignees], issue.label_names) == (["maintainer"], [READY.name])
