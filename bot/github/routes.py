@@ -151,6 +151,16 @@ class Issue(Rest):
     pull_request: Unread | None = None
 
 
+class MergeDetails(Rest):
+    message: str = ""
+    uuid: str | None = None
+
+
+class MergeJob(Rest):
+    status: str
+    details: MergeDetails
+
+
 _REPO = "/repos/{owner}/{repo}"
 
 APP = Route("GET", "/app", App)
@@ -183,3 +193,5 @@ ASSIGN = Route("POST", _REPO + "/issues/{issue_number}/assignees", Unread)
 REQUEST_REVIEW = Route("POST", _REPO + "/pulls/{pull_number}/requested_reviewers", Unread)
 DISPATCH = Route("POST", _REPO + "/dispatches", Unread)
 MERGE = Route("PUT", _REPO + "/pulls/{pull_number}/merge", Unread)
+MERGE_ASYNC = Route("PUT", _REPO + "/pulls/{pull_number}/merge-async", MergeJob)
+MERGE_JOB = Route("GET", _REPO + "/pulls/{pull_number}/merge-async/{uuid}", MergeJob)

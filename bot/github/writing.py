@@ -17,9 +17,8 @@ from bot.core.writes import (
     SetIssueOpen,
     Write,
 )
-from bot.github import labels, own_check, routes
+from bot.github import labels, merging, own_check, routes
 from bot.github.api import Api, Json
-from bot.github.documents import document
 from bot.github.errors import GitHubError, Refused
 from bot.github.remote import Remote
 
@@ -53,7 +52,7 @@ async def carry_out(remote: Remote, snapshot: Snapshot, write: Write) -> int | N
                 routes.DISPATCH, body={"event_type": event_type, "client_payload": dict(payload)}, **path
             )
         case Merge():
-            await _merge(remote, snapshot, write)
+            await merging.merge(remote, snapshot, write)
         case _:
             assert_never(write)
     return None
@@ -89,15 +88,3 @@ def _reviewers(write: RequestReview) -> Json:
         "reviewers": [login for login in write.logins if "/" not in login],
         "team_reviewers": [login.partition("/")[2] for login in write.logins if "/" in login],
     }
-
-
-async def _merge(remote: Remote, snapshot: Snapshot, write: Merge) -> None:
-    """Never by `merge-async`, which would also merge whatever lies below in a stack."""
-    pull = snapshot.pull
-    if pull and pull.stacked_on is not None:
-        raise Refused(405, f"It is stacked on pull request {pull.stacked_on}, which must merge first")
-    if pull and pull.has_queue:
-        await remote.api.mutate(document("Enqueue"), pull=snapshot.node_id, commit=write.commit)
-    else:
-        body = {"sha": write.commit, "merge_method": write.method}
-        await remote.api.call(routes.MERGE, body=body, pull_number=snapshot.number, **remote.path)

@@ -25,6 +25,11 @@ def spec(request):
     return json.loads((folder / f"{request.param}.json").read_text())
 
 
+def is_reachable(spec, path):
+    """Enterprise Server has no stacks, so it never sends us to the routes that merge them."""
+    return "merge-async" not in path or "api.github.com" in spec["servers"][0]["url"]
+
+
 @pytest.fixture(scope="module")
 def sent():
     async def log():
@@ -75,6 +80,9 @@ async def write_everything(rig):
         writes.Merge(pull.head, "squash"),
     ):
         await rig.write(pull, write)
+    rig.demand_an_asynchronous_merge()
+    stacked = rig.repo.open_pull({"c.py": "c\n"})
+    await rig.write(stacked, writes.Merge(stacked.head, "squash"))
 
 
 def forms(root, schema):
@@ -127,7 +135,7 @@ def test_every_route_is_exercised_and_no_other_is_used(sent):
 
 
 def test_queries_and_bodies(spec, sent):
-    for request in sent:
+    for request in (each for each in sent if is_reachable(spec, each.route)):
         operation = spec["paths"][request.route][request.method.lower()]
         parameters = [forms(spec, each)[-1] for each in operation.get("parameters", ())]
         allowed = {each["name"]: each["schema"] for each in parameters if each["in"] == "query"}
@@ -147,6 +155,8 @@ def test_queries_and_bodies(spec, sent):
 )
 def test_the_fields_that_are_read(spec, name):
     route = ROUTES[name]
+    if not is_reachable(spec, route.path):
+        pytest.skip("not on Enterprise Server")
     responses = spec["paths"][route.path][route.method.lower()]["responses"]
     success = forms(spec, responses.get("200") or responses["201"])[-1]
     model = TypeAdapter(route.answer).json_schema()

@@ -62,6 +62,14 @@ class Rig:
 
         self.world.faults.before(lambda each: "assignees" in (each.request or {}), refuse)
 
+    def demand_an_asynchronous_merge(self):
+        """As GitHub does for a pull request in one of its own stacks, which the simulator does not have."""
+
+        def refuse(_):
+            raise simulated.Refused(403, "Not for stacked PRs. Use the asynchronous merge endpoint instead.")
+
+        self.world.faults.before(lambda each: each.route.endswith("/merge"), refuse, times=None)
+
     @contextmanager
     def requests(self):
         """Yields a list that afterwards holds the requests made as an installation or a user."""

@@ -152,3 +152,19 @@ async def test_the_top_of_a_stack_is_not_merged(rig, pull):
     with pytest.raises(Refused, match="stacked"):
         await rig.write(top, Merge(top.head, "merge"))
     assert not top.merged
+
+
+async def test_the_bottom_of_one_of_githubs_own_stacks_is_merged_while_it_is_the_bottom(rig, pull):
+    rig.grant("contents", "write")
+    rig.demand_an_asynchronous_merge()
+    other = rig.repo.open_pull({"b.py": "b\n"})
+    snapshot = await rig.snapshot(pull)
+    pull.retarget(other.head_branch)
+    with pytest.raises(Refused, match="stacked on"):
+        await rig.client.write(snapshot, Merge(pull.head, "squash"))
+
+    pull.retarget("main")
+    with pytest.raises(Refused, match="Head branch"):
+        await rig.write(pull, Merge(other.head, "squash"))
+    await rig.write(pull, Merge(pull.head, "squash"))
+    assert (pull.merged, other.merged) == (True, False)
