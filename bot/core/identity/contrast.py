@@ -30,7 +30,7 @@ def swapped(one: Wording, other: Wording) -> tuple[frozenset[str], frozenset[str
     shortest = min(len(ours), len(theirs))
     start = _common(ours, theirs)
     end = min(_common(ours[::-1], theirs[::-1]), shortest - start)
-    if 2 * (start + end) < max(len(ours), len(theirs)):
+    if 2 * start < shortest and 2 * (start + end) < max(len(ours), len(theirs)):
         return None
     gap, other_gap = frozenset(ours[start : len(ours) - end]), frozenset(theirs[start : len(theirs) - end])
     if all(any(term[0] == NAME for term in own) for own in (gap - other.terms, other_gap - one.terms)):

@@ -11,7 +11,7 @@ SAME_DEFECT = 0.37
 CONTRAST = 0.6
 """What is left of two findings' likeness when something sets them apart."""
 FEW_TERMS = 3
-"""Fewer shared terms than this are chance, unless they are all that there is."""
+"""Sharing fewer terms than this proves nothing; nor does sharing only identifiers."""
 
 
 def group_by_wording(texts: Sequence[str], threshold: float = SAME_DEFECT) -> list[int]:
@@ -31,16 +31,17 @@ def group_by_wording(texts: Sequence[str], threshold: float = SAME_DEFECT) -> li
 
 def likeness(one: Wording, other: Wording) -> float:
     """The cosine of their terms, from 0 to 1, less where something sets them apart."""
-    shared = len(one.terms & other.terms)
-    if not shared or (shared < FEW_TERMS and one.terms != other.terms):
+    shared = one.terms & other.terms
+    is_thin = len(shared) < FEW_TERMS or shared <= one.placing & other.placing
+    if not shared or (is_thin and one.terms != other.terms):
         return 0.0
-    cosine = shared / math.sqrt(len(one.terms) * len(other.terms))
+    cosine = len(shared) / math.sqrt(len(one.terms) * len(other.terms))
     if are_opposed(one, other) or (cosine >= 0.5 and swapped(one, other)):
         return 0.0
     return cosine * CONTRAST if name_other_sites(one, other) else cosine
 
 
-def as_bits(wordings: Sequence[Wording]) -> list[int]:
+def _as_bits(wordings: Sequence[Wording]) -> list[int]:
     """Each one's terms as the bits of a number, which makes counting shared terms one quick operation."""
     index: dict[str, int] = {}
     return [sum(1 << index.setdefault(term, len(index)) for term in wording.terms) for wording in wordings]
@@ -49,13 +50,13 @@ def as_bits(wordings: Sequence[Wording]) -> list[int]:
 def _likenesses(wordings: Sequence[Wording], threshold: float) -> list[list[float]]:
     """Only pairs whose cosine reaches the threshold get the closer look of `likeness`."""
     scales = [1 / math.sqrt(len(wording.terms) or 1) for wording in wordings]
-    vectors = list(zip(as_bits(wordings), scales, strict=True))
+    vectors = list(zip(_as_bits(wordings), scales, strict=True))
     rows = []
     for at, (bits, scale) in enumerate(vectors):
         row = [(bits & theirs).bit_count() * scale * by for theirs, by in vectors[:at]]
         for other in [other for other, cosine in enumerate(row) if cosine >= threshold]:
             row[other] = likeness(wordings[at], wordings[other])
-        rows.append(row + [-math.inf] * (len(vectors) - at))
+        rows.append(row + [0.0] * (len(vectors) - at))
     return [
         [*row[:at], *column[at:]]
         for at, (row, column) in enumerate(zip(rows, zip(*rows, strict=True), strict=True))
@@ -86,8 +87,8 @@ def _merge(rows: list[list[float]], members: dict[int, list[int]], kept: int, go
     members[kept] += members.pop(gone)
     # The mean never exceeds the greater of the two, so a group that is settled stays so.
     rows[kept] = [
-        ours if ours == theirs else share * ours + (1 - share) * theirs
-        for ours, theirs in zip(rows[kept], rows[gone], strict=True)
+        theirs + share * (ours - theirs) for ours, theirs in zip(rows[kept], rows[gone], strict=True)
     ]
+    rows[kept][kept] = 0.0
     for at in members:
-        rows[at][kept], rows[at][gone] = rows[kept][at], -math.inf
+        rows[at][kept], rows[at][gone] = rows[kept][at], 0.0

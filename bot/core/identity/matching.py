@@ -44,7 +44,7 @@ _VERBATIM = 2.0
 
 
 def match(remarks: Sequence[Remark], known: Sequence[Finding]) -> list[Match | None]:
-    """For each remark, the finding that it is; None for a new one. Places are already located and followed."""
+    """For each remark, the finding that it is, or None. Places are already located and followed."""
     said = [Claim.of(remark.text, remark.place) for remark in remarks]
     found = [Claim.of(finding.text, finding.place) for finding in known]
     cited = list(_by_citation(remarks, known, said, found))

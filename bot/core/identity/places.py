@@ -32,7 +32,7 @@ def follow(places: Mapping[str, Place], old: Diff, new: Diff) -> dict[str, Place
     for key, place in places.items():
         if place.path:
             by_path[place.path][key] = place
-    moved = {}
+    moved: dict[str, Place] = {}
     for path, here in by_path.items():
         moved |= _follow_file(path, here, old, new)
     return {key: place for key, place in moved.items() if place != places[key]}

@@ -41,6 +41,8 @@ BARS = {
     Distance.FAR: Bar(0.55, math.inf),
 }
 """The agreement that it takes: the less the place proves, the more the words have to."""
+ACROSS_KINDS = 0.45
+"""The agreement that certainty takes when a remark tells of another kind of defect than the finding."""
 CITED_BAR = 0.15
 """A seat's own word that this is that finding leaves only the plainly different to rule out."""
 
@@ -81,12 +83,21 @@ def distance(one: Place, other: Place) -> Distance | None:
 
 
 def prove(one: Claim, other: Claim, apart: Distance) -> Proof | None:
+    """None unless the remark `one` is the finding `other`."""
     if apart is Distance.FAR and one.wording.names.isdisjoint(other.wording.names):
         return None
     bar, score = BARS[apart], agreement(one, other)
     if score < bar.likely or is_plainly_different(one, other, apart):
         return None
-    in_doubt = swapped(one.wording, other.wording) or _have_other_subjects(one, other)
+    ours, theirs = one.wording, other.wording
+    if (
+        len(ours.terms & theirs.terms) < 2
+        and ours.kinds.isdisjoint(theirs.kinds)
+        and ours.terms != theirs.terms
+    ):
+        return None
+    in_doubt = swapped(ours, theirs) or _have_other_subjects(one, other)
+    in_doubt = in_doubt or (score < ACROSS_KINDS and not _keeps_to_kinds(ours, theirs))
     if apart is not Distance.SAME_LINE:
         in_doubt = in_doubt or not _is_one_statement(one, other)
     return Proof(score >= bar.certain and not in_doubt, score)
@@ -121,6 +132,10 @@ def is_plainly_different(one: Claim, other: Claim, apart: Distance) -> bool:
         return False
     named = one.code | other.code | ours.names | theirs.names
     return all(gap & named for gap in gaps) or not any(term[0] == KIND for term in ours.terms & theirs.terms)
+
+
+def _keeps_to_kinds(later: Wording, earlier: Wording) -> bool:
+    return later.kinds <= earlier.kinds and bool(later.kinds) == bool(earlier.kinds)
 
 
 def _have_other_subjects(one: Claim, other: Claim) -> bool:

@@ -1,28 +1,30 @@
 """What review English has in common from one project to the next: filler, and the usual kinds of defect."""
 
 FILLER = """
-a about actually add after again against all allow allowing allows already also although an and another any are
-aren as at avoid be because been being both bug but by call called calling calls can cannot cause caused causes
-causing code consider correct correctly could currently did directly do does doesn don due during e each either
-ensure etc even ever every file fix for from function g get gets had handled handles handling has have having here how however i if in
-incorrect incorrectly instead into is isn issue it its itself just lack lacks lead leading leads let lets like likely line
-lines made make makes making may means method might missing more must need needs never no nor not now of on once
-one only onto or other our out over per please possible possibly potential potentially problem proper properly
-rather remains result resulting results risk s same should simply since so some still such t than that the their
-them then there these they this those though through thus to too until up upon use used uses using very via was
-we were what when whenever where whether which while who why will with within without won would wrong yet you your
+a about actually add after again against all allow allowing allows already also although an and another any
+are aren as at avoid be because been being both bug but by call called calling calls can cannot cause caused
+causes causing code consider correct correctly could currently did directly do does doesn don due during e
+each either ensure etc even ever every file fix for from function g get gets had handled handles handling
+has have having here how however i if in incorrect incorrectly instead into is isn issue it its itself just
+lack lacks lead leading leads let lets like likely line lines made make makes making may means method might
+missing more must need needs never no nor not now of on once only onto or other our out over per please
+possible possibly potential potentially problem proper properly rather remains result resulting results risk
+s same should simply since so some still such t than that the their them then there these they this those
+though through thus to too until up upon use used uses using very via was we were what when whenever where
+whether which while who why will with within without won would wrong yet you your
 """
 
 KINDS = {
     "injection": "inject injection sqli concatenate interpolate splice parameterize parameterise parametrize"
-    " unparameterized placeholder bind escape unescaped sanitize sanitise unsanitized unsanitised xss",
+    " unparameterized placeholder bind escape unescaped sanitize sanitise unsanitized unsanitised"
+    " untrusted xss",
     "null": "null nil none undefined npe nullable dereference nonetype nullpointerexception attributeerror",
     "leak": "leak close unclosed release unreleased dispose cleanup revoke",
-    "race": "race racy concurrent concurrency concurrently atomic atomically unsynchronized synchronize toctou"
-    " lock mutex thread simultaneous simultaneously",
+    "race": "race racy concurrent concurrency concurrently atomic atomically unsynchronized synchronize"
+    " toctou lock mutex thread simultaneous simultaneously",
     "deadlock": "deadlock",
-    "bounds": "offbyone outofbounds indexerror overrun bounds",
-    "division": "divide division divisor denominator zerodivisionerror",
+    "bounds": "offbyone outofbounds indexerror overrun",
+    "division": "divisor denominator zerodivisionerror",
     "key": "keyerror",
     "access": "authorization authorisation authorize authorise unauthorized unauthorised authentication"
     " authenticate unauthenticated auth permission privilege ownership anyone",
@@ -32,7 +34,7 @@ KINDS = {
     "swallowed": "swallow silently silent suppress ignore discard hide mask",
     "validation": "validate validation unvalidated unchecked",
     "duplicate": "twice double duplicate duplication idempotent idempotency",
-    "hang": "timeout hang forever indefinitely infinite endless",
+    "hang": "timeout hang forever indefinitely infinite endless unbounded unlimited",
     "await": "await unawaited",
     "traversal": "traversal",
     "unused": "unused unreachable dead",
@@ -61,6 +63,8 @@ SYNONYMS = (
     "list array",
     "sql query",
     "charge bill",
+    "divide division",
+    "run execute execution",
     "empty blank",
     "disable bypass",
     "end terminate stop exit",
@@ -89,6 +93,11 @@ PHRASES = {
     r"too (?:long|high|large|big|many|much|late|loose)": "toomuch",
     r"(?:a )?second time|more than once": "twice",
     r"(?:turned|switched) off": "disable",
+    r"divi\w+ by (?:zero|0)": "zerodivisionerror",
+    r"never (?:ends|stops|terminates)": "endless",
+    r"(?:no|without) (?:\w+ )?(?:bound|limit|cap)|not (?:limited|bounded)": "endless",
+    r"(?:arbitrary|remote) (?:code|commands?)": "injection",
+    r"committed (?:to|in)": "hardcode",
     r"out.of.(?:bounds|range)": "outofbounds",
     r"hard.cod\w+": "hardcode",
     r"case.(?:in)?sensitiv\w+": "casesensitive",

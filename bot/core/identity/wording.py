@@ -13,9 +13,9 @@ MAX_TEXT = 1_500
 NAME, KIND = "@", "#"
 """What a term starts with if it is a whole identifier, or a kind of defect. Other terms are stems."""
 
-_NOISE = re.compile(r"```.*?(?:```|\Z)|https?://\S+", re.DOTALL)
-_TOKEN = re.compile(r"[^\W\d]\w*")
-_PART = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[^\W\d_A-Z]+\d*")
+_NOISE = re.compile(r"```.*?(?:```|\Z)|https?://\S+|lines? \d+(?:-\d+)?", re.DOTALL)
+_TOKEN = re.compile(r"\w+")
+_PART = re.compile(r"[A-Z]+(?![a-z])\d*|[A-Z]?[^\W\d_A-Z]+\d*|\d+")
 _SUFFIX = re.compile(r"(?<=...)(?:ations?|ating|ate[ds]?|ions?|ings?|ie[sd]|ed|ly|es|(?<!s)s|e|y)$")
 _PHRASE = re.compile(rf" (?:{'|'.join(vocabulary.PHRASES)})\b")
 _FILE = re.compile(r"\.(?:py|rb|java|kt|go|rs|c|cpp|cs|php|[jt]sx?|s?css|html|sql|sh|md|ya?ml|properties)\b")
@@ -103,6 +103,6 @@ def _terms(token: str) -> tuple[str, ...]:
     terms = [_SYNONYM.get(stem, stem) for stem in stems]
     if stems and (kind := _KIND.get(_stem("".join(parts)))):
         terms.append(kind)
-    elif len(parts) > 1:
+    elif len(parts) > 1 and not token[0].isdigit():
         terms.append(NAME + "".join(parts))
     return tuple(terms)
