@@ -7,20 +7,22 @@ from datetime import datetime, timedelta
 from bot.core.clock import Clock
 from bot.engine.runner import Perform, Runner
 from bot.store import schedule
-from bot.store.database import Database
 from bot.store.errors import StorageDown
 from bot.store.schedule import Task
+from bot.store.store import Store
 
 log = logging.getLogger(__name__)
 
 _GLANCE = timedelta(seconds=2)
 """SQLite cannot tell us of another process's commit, such as `lapgate resume`, so we also look this often."""
 _REST = timedelta(seconds=2)
+_YIELD_SECONDS = 0.25
+"""In a burst intake comes first: GitHub never repeats a slow delivery, and one pass answers many."""
 
 
 class Dispatcher:
-    def __init__(self, database: Database, clock: Clock, perform: Perform) -> None:
-        self._database = database
+    def __init__(self, store: Store, clock: Clock, perform: Perform) -> None:
+        self._store = store
         self._clock = clock
         self._perform = perform
         self._news = asyncio.Event()
@@ -45,12 +47,13 @@ class Dispatcher:
 
     async def next_due(self) -> datetime | None:
         now = self._clock.now()
-        agenda = await self._database.read(schedule.agenda, now, ())
+        agenda = await self._store.database.read(schedule.agenda, now, ())
         return max(now, self._rest_until) if agenda.due else agenda.next_at
 
     async def run(self, runner: Runner) -> None:
         """Until cancelled."""
         while True:
+            await self._store.lull(_YIELD_SECONDS)
             self._news.clear()
             now = self._clock.now()
             try:
@@ -63,7 +66,7 @@ class Dispatcher:
     async def _dispatch(self, runner: Runner, now: datetime) -> datetime | None:
         watchers, running = list(self._watchers), list(runner.running)
         jobs = [task.id for task in running if task.kind == "seat"]
-        agenda = await self._database.read(schedule.agenda, now, jobs)
+        agenda = await self._store.database.read(schedule.agenda, now, jobs)
         for task in agenda.unwanted:
             runner.cancel(task)
         # What was running may have finished since the agenda was read; its end brings another round.

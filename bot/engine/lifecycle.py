@@ -61,7 +61,7 @@ class Engine:
         self._stack.push_async_callback(self.services.reviewer.aclose)
         self._stack.push_async_callback(_cancel, asyncio.create_task(self._learn_login()))
         work = Work(self.services, self.metrics, self.redact)
-        self._dispatcher = Dispatcher(database, self.clock, work.perform)
+        self._dispatcher = Dispatcher(self.store, self.clock, work.perform)
         database.on_news = self._dispatcher.wake
         runner = self._runner()
         await runner.start()

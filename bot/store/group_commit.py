@@ -1,6 +1,8 @@
 """Let writes that arrive together share one transaction, and so one wait for the disk."""
 
 import asyncio
+import math
+import time
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Generic, TypeVar
 
@@ -10,6 +12,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _LARGEST_GROUP = 256
+_CROWD = 8
+_LULL_SECONDS = 0.05
 
 
 class GroupCommit(Generic[Item, Result]):
@@ -19,6 +23,7 @@ class GroupCommit(Generic[Item, Result]):
         self._write = write
         self._waiting: list[tuple[Item, asyncio.Future[Result]]] = []
         self._writer: asyncio.Task[None] | None = None
+        self._crowded_at = -math.inf
 
     def submit(self, item: Item) -> asyncio.Future[Result]:
         """The item's result, once it is durable. It is written even if the caller stops waiting."""
@@ -32,9 +37,17 @@ class GroupCommit(Generic[Item, Result]):
         if self._writer:
             await self._writer
 
+    async def lull(self, patience: float) -> None:
+        """Wait while items are arriving in crowds, for at most `patience` seconds."""
+        give_up_at = time.monotonic() + patience
+        while (wait := min(self._crowded_at + _LULL_SECONDS, give_up_at) - time.monotonic()) > 0:  # noqa: ASYNC110
+            await asyncio.sleep(wait)
+
     async def _write_all(self) -> None:
         while self._waiting:
             group, self._waiting = self._waiting[:_LARGEST_GROUP], self._waiting[_LARGEST_GROUP:]
+            if len(group) >= _CROWD:
+                self._crowded_at = time.monotonic()
             await self._write_group(group)
 
     async def _write_group(self, group: list[tuple[Item, asyncio.Future[Result]]]) -> None:
