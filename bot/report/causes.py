@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from urllib.parse import quote
 
 from bot.core.facts import BrokenPolicy
-from bot.core.findings import Finding, rank
+from bot.core.findings import Finding, FindingStatus, rank
 from bot.core.laps import Causes, Failure
 from bot.core.ledger import ConvergenceLedger
 from bot.report.layout import blocks, fitted, share
@@ -33,14 +33,20 @@ def gravest_first(findings: Iterable[Finding]) -> list[Finding]:
 
 
 def blocking(state: ConvergenceLedger) -> list[Finding]:
-    return gravest_first(state.open_concerns)
+    """The open concerns. A reverted diff also brings back the findings that rejected it."""
+    returned = state.lap.causes.findings if state.lap and state.lap.reason == "reverted" else ()
+    return gravest_first(
+        finding
+        for finding in state.findings.values()
+        if state.blockers(finding) or (finding.id in returned and finding.status == "fixed")
+    )
 
 
 def lesser(state: ConvergenceLedger) -> list[Finding]:
     return [finding for finding in with_status(state, "open") if not state.blockers(finding)]
 
 
-def with_status(state: ConvergenceLedger, status: str) -> list[Finding]:
+def with_status(state: ConvergenceLedger, status: FindingStatus) -> list[Finding]:
     return gravest_first(finding for finding in state.findings.values() if finding.status == status)
 
 
@@ -78,8 +84,8 @@ def finding_list(state: ConvergenceLedger, findings: Sequence[Finding], room: in
     limit = share(room, len(findings), 400)
 
     def line(finding: Finding) -> str:
-        closed = finding.note and finding.status != "open"
-        note = f" ({finding.status} by {inline(finding.note, 200)})" if closed else ""
+        closed = finding.note and finding.status in ("waived", "reported")
+        note = f" (set aside by {inline(finding.note, 200)})" if closed else ""
         return f"- {finding_heading(state, finding)}: {inline(finding.text, limit)}{note}"
 
     return fitted(findings, line, room, "finding", url)

@@ -74,7 +74,7 @@ def _not_reviewed(plan: Plan, state: ConvergenceLedger) -> tuple[str, str]:
 def _details(state: ConvergenceLedger, room: int, url: str | None) -> str:
     failed = causes.failure_list(causes.failures(state), room // 4, url)
     found = causes.finding_list(state, causes.blocking(state), room // 2, url)
-    seats = seat_table(state, url, room - len(failed) - len(found))
+    seats = seat_table(state, url, room - len(failed) - len(found)) if state.converged else ""
     return blocks(section("Blocking", blocks(failed, found)), seats)
 
 
@@ -89,7 +89,7 @@ def _annotation(state: ConvergenceLedger, finding: Finding) -> Annotation:
     return Annotation(
         path=finding.place.path or "",
         line=min(max(finding.place.line or 1, 1), _LAST_LINE),
-        level="failure" if state.blockers(finding) else "notice" if finding.status == "open" else "warning",
+        level="failure" if state.blockers(finding) else "notice",
         title=plain(f"{finding.id} {finding.severity} from {seats}", 200),
         message=plain(finding.text, 2000) or "The reviewer gave no text.",
     )

@@ -110,7 +110,7 @@ def _answers(state: ConvergenceLedger, escalation: Escalation) -> list[str]:
     is_red = any(failure.kind == "check" for failure in causes.failures(state))
     offers = {
         "`/lapgate retry [guidance]` hands it back to the author with your words and a fresh budget.": True,
-        f"`/lapgate waive {''.join(suspects[:1])} [why]` drops the findings that you name, and resumes.": concerns,
+        f"`/lapgate waive {''.join(suspects[:1])} [why]` drops those findings, and resumes.": concerns,
         "`/lapgate review` judges it again as it now is, with a fresh budget.": (
             escalation.reason != "evidence_invalid"
         ),

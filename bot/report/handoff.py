@@ -48,6 +48,7 @@ def handoff_payload(state: ConvergenceLedger, handoff: Handoff) -> dict[str, obj
         "pull_request": state.facts.number,
         "url": state.facts.url,
         "branch": state.facts.head_ref,
+        "base": state.head.base_ref if state.head else None,
         "commit": handoff.head,
         "agent": state.facts.agent,
         "handoff": handoff.number,
@@ -109,13 +110,14 @@ def _relay(state: ConvergenceLedger) -> str:
     if mention:
         ask = "the agent may not hear an App. If it does not start, post this as a comment:"
         return f"{who}: {ask}\n\n```\n{mention} {request}\n```"
-    return f"{who}: this is yours to pass on. If an agent is doing the work, give it this:\n\n```\n{request}\n```"
+    return f"{who}: if an agent is doing the work, give it this:\n\n```\n{request}\n```"
 
 
 def _whereabouts(state: ConvergenceLedger, handoff: Handoff) -> str:
     branch = f", branch {span(state.facts.head_ref, 300)}" if state.facts.head_ref else ""
     base = f" into {span(state.head.base_ref, 300)}" if state.head else ""
-    return f"Pull request #{state.facts.number}{branch}{base}, at commit {span(handoff.head)}. {laps_left(state)}."
+    where = f"Pull request #{state.facts.number}{branch}{base}, at commit {span(handoff.head)}"
+    return f"{where}. {laps_left(state)}."
 
 
 def _note(handoff: Handoff, room: int) -> str:

@@ -23,7 +23,9 @@ _REMEDIES: dict[VoidCode | PauseCode, str] = {
     "WRONG_DIGEST": "A maintainer can run it again with `/lapgate review`.",
     "MALFORMED": "A maintainer can run it again with `/lapgate review`.",
     "TIMEOUT": "A maintainer can run it again with `/lapgate review`.",
-    "ENGINE_UNAVAILABLE": "If this lasts, check its key, credit and quota.",
+    "ENGINE_UNAVAILABLE": "It resumes by itself; if this lasts, check its key, credit and quota.",
+    "RATE_LIMITED": "It resumes by itself.",
+    "ABORTED": "It resumes by itself.",
     "DAILY_LIMIT": "The operator can raise `LAPGATE_USD_PER_DAY`.",
     "INTERNAL_ERROR": "The server's log has the cause.",
 }

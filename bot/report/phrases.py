@@ -47,6 +47,11 @@ def noun(state: ConvergenceLedger) -> str:
     return "pull request" if state.facts.kind == "pull" else "issue"
 
 
+def how_to_track(state: ConvergenceLedger) -> str:
+    act = "comment `/lapgate track`" if state.facts.kind == "pull" else "give it a stage label"
+    return f"A maintainer can {act} to bring it into the gate."
+
+
 def laps_left(state: ConvergenceLedger) -> str:
     return f"{state.laps_left} of {count(state.plan.policy.max_laps, 'lap')} left"
 

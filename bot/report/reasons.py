@@ -29,11 +29,12 @@ _IN_FULL: dict[Reason, str] = {
     "The author cannot put it right, or the reviewers contradict each other.",
     "no_progress": "Reviewers blocked each of the last three laps, and their findings never fell in number.",
     "lap_budget": "It has spent its budget of {budget}.",
-    "checks_missing": "The checks gave no usable result within `wait.checks`, and the author cannot repair that.",
-    "evidence_invalid": "GitHub cannot give the whole diff (it lists at most 3,000 files), so no reviewer ran: "
+    "checks_missing": "The checks gave no result within `wait.checks`. The author cannot mend that.",
+    "evidence_invalid": "GitHub lists at most 3,000 files, so the diff is incomplete and no seat ran: "
     "`CONVERGENCE_REVIEW_EVIDENCE_INVALID`. Trying again will not clear this; split the pull request.",
-    "quorum_unreachable": "The passes that this change needs did not come within `wait.people`.",
-    "seat_unresolved": "A required seat stayed paused for all of `wait.paused`. This is no verdict on the code.",
+    "quorum_unreachable": "The passes that this change needs did not come within `wait.people`. "
+    "A review given now counts once a maintainer says `/lapgate review`.",
+    "seat_unresolved": "A required seat stayed paused past `wait.paused`. This is no verdict on the code.",
     "author_silent": "No new revision came within `wait.repair`. The agent may never have been woken.",
     "spend_limit": "It reached one of the policy's `limits` before it converged.",
     "requested": "{requester} set the {label} label.",

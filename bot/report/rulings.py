@@ -7,7 +7,7 @@ from bot.core.commands import COMMAND_NAMES
 from bot.core.ledger import ConvergenceLedger
 from bot.core.notices import Refusal, Ruling
 from bot.report.layout import blocks, bullets, row, table_head
-from bot.report.phrases import commit, count, listing, noun
+from bot.report.phrases import commit, count, how_to_track, listing, noun
 from bot.report.quoting import inline, span
 
 _MOST_ANSWERS = 20
@@ -16,7 +16,7 @@ _USAGE = {
     "review": "Runs the seats without a pass again, with a fresh budget.",
     "waive F2 F5 [why]": "Drops those findings for good.",
     "approve [why]": "Passes this revision in place of reviewers, never over a red check.",
-    "track": "Brings it into the gate.",
+    "track": "Brings a pull request into the gate.",
     "release": "Takes it out of the gate.",
     "help": "Shows this list.",
 }
@@ -30,7 +30,7 @@ _REFUSALS: dict[Refusal, str] = {
     "not_maintainer": "Only a maintainer can give commands: a person with write access "
     "who, if the policy has `maintainers`, is listed there.",
     "own_work": "Only an admin can do that to their own work. Ask another maintainer.",
-    "not_tracked": "This {noun} is not tracked. Comment `/lapgate track` first.",
+    "not_tracked": "This {noun} is not tracked. {track}",
     "already_tracked": "This {noun} is already tracked.",
     "not_open": "This {noun} is no longer open.",
     "pull_requests_only": "That works only on a pull request.",
@@ -62,7 +62,10 @@ def _answer(state: ConvergenceLedger, ruling: Ruling) -> str:
         return _done(state, ruling)
     pulls = listing([f"#{pull}" for pull, stage in state.pulls.items() if stage == "hitl"])
     why = _REFUSALS[ruling.refusal].format(
-        noun=noun(state), detail=inline(ruling.detail, 200), pulls=f"on {pulls}" if pulls else "there"
+        noun=noun(state),
+        track=how_to_track(state),
+        detail=inline(ruling.detail, 200),
+        pulls=f"on {pulls}" if pulls else "there",
     )
     return f"**Did not run `/lapgate {command.name}`.** {why}"
 
@@ -84,4 +87,4 @@ def _done(state: ConvergenceLedger, ruling: Ruling) -> str:
         case "track":
             return f"**Tracking this {noun(state)}.**"
         case _:
-            return f"**Released.** Lapgate leaves this {noun(state)} alone until `/lapgate track`."
+            return f"**Released.** Lapgate leaves this {noun(state)} alone. {how_to_track(state)}"

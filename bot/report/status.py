@@ -8,7 +8,7 @@ from bot.core.waits import WaitingOn
 from bot.report import causes
 from bot.report.layout import blocks, bullets, details_link, folded, section
 from bot.report.needs import need_steps
-from bot.report.phrases import count, dollars, laps_left, listing, moment, name
+from bot.report.phrases import count, dollars, how_to_track, laps_left, listing, moment, name
 from bot.report.quoting import inline, span
 from bot.report.reasons import IN_BRIEF
 from bot.report.tables import lap_table, seat_table
@@ -71,7 +71,8 @@ def _standing(state: ConvergenceLedger) -> str:
     if state.facts.kind == "issue":
         return _ISSUE_STAGES[state.stage]
     if state.converged:
-        return f"Converged{_caveat(state)}: {'GitHub refused the merge' if _refusal(state) else 'ready to merge'}"
+        merge = "GitHub refused the merge" if _refusal(state) else "ready to merge"
+        return f"Converged{_caveat(state)}: {merge}"
     handoff = standing_handoff(state)
     if handoff and handoff.cause in _HANDED_BACK:
         return _HANDED_BACK[handoff.cause]
@@ -103,7 +104,7 @@ def next_steps(state: ConvergenceLedger) -> list[str]:
         )
         return [mend, *causes.policy_problems(state.broken)]
     if not state.tracked:
-        return ["A maintainer can comment `/lapgate track` to bring it into the gate."]
+        return [how_to_track(state)]
     if state.stage == "hitl":
         return _escalated_steps(state)
     if state.facts.kind == "issue":
@@ -143,10 +144,16 @@ def _waiting_steps(state: ConvergenceLedger) -> list[str]:
     wait = state.wait
     steps = [step for step in (_author_step(state), _waiting_step(state)) if step]
     steps += need_steps(state, wait.needs if wait else ())
-    # Ordinary CI and reviews end long before their deadline, which would only be noise.
-    if wait and wait.until and (wait.on not in ("checks", "seats") or (wait.on == "checks" and wait.needs)):
-        steps.append(f"Escalates at {moment(wait.until)} if nothing changes.")
     return steps
+
+
+def _deadline(state: ConvergenceLedger) -> str:
+    """Ordinary CI ends long before its deadline, which would only be noise."""
+    wait = state.wait
+    if wait is None or wait.until is None or (wait.on == "checks" and not wait.needs):
+        return ""
+    free = "A pause spends no lap. " if state.paused else ""
+    return f"{free}If nothing changes, this escalates at {moment(wait.until)}."
 
 
 def _author_step(state: ConvergenceLedger) -> str:
@@ -169,8 +176,6 @@ def _waiting_step(state: ConvergenceLedger) -> str:
     match state.wait.on if state.wait else None:
         case "checks" | "seats" if state.wait and not state.wait.needs:
             return "Nothing to do yet."
-        case "paused":
-            return "No lap is spent."
         case "sponsor":
             return (
                 "An outside author's pull request spends no model money until a maintainer "
@@ -191,21 +196,29 @@ def steps_block(steps: list[str]) -> str:
 
 def status_comment(state: ConvergenceLedger, url: str | None) -> str:
     steps = next_steps(state)
-    if state.plan.policy.mode != "enforce" and not state.is_shut:
-        steps = ["Nothing is blocked, handed back or merged."] if steps else []
+    deadline = _deadline(state) if steps else ""
+    if steps and state.plan.policy.mode != "enforce" and not state.is_shut:
+        steps, deadline = ["Nothing is blocked, handed back or merged."], ""
     lead = f"**{headline(state)}.** {steps_block(steps)}".rstrip()
     if not state.tracked:
         return lead
     return blocks(
         lead,
+        deadline,
         _label_fight(state),
         _approval(state),
-        seat_table(state, url),
-        section("Blocking", _blocking(state, url)),
+        seat_table(state, url) if _seats_have_news(state) else "",
+        section("Blocking" if state.lap else "Still open", _blocking(state, url)),
         _fixed_since_last_lap(state),
         *_other_findings(state, url),
         folded(_totals(state), blocks(lap_table(state, url), _blast_radius(state), details_link(url))),
     )
+
+
+def _seats_have_news(state: ConvergenceLedger) -> bool:
+    """Until their round starts, a table of seats would say only that none has answered."""
+    in_round = state.wait is not None and state.wait.on == "seats"
+    return in_round or any(each.result != "waiting" for each in standings(state))
 
 
 def _label_fight(state: ConvergenceLedger) -> str:
@@ -228,7 +241,7 @@ def _approval(state: ConvergenceLedger) -> str:
 
 def _blocking(state: ConvergenceLedger, url: str | None) -> str:
     failed = causes.failure_list(causes.failures(state), 4000, url)
-    return blocks(failed, causes.finding_list(state, causes.blocking(state), 22_000, url))
+    return blocks(failed, causes.finding_list(state, causes.blocking(state), 18_000, url))
 
 
 def _fixed_since_last_lap(state: ConvergenceLedger) -> str:
@@ -237,7 +250,8 @@ def _fixed_since_last_lap(state: ConvergenceLedger) -> str:
         for finding in state.findings.values()
         if finding.status == "fixed" and finding.revision == state.revision.id
     ]
-    return f"Fixed since last lap: {listing(fixed, 20)}." if fixed else ""
+    went_back = state.lap is not None and state.lap.reason == "reverted"
+    return f"Fixed since last lap: {listing(fixed, 20)}." if fixed and not went_back else ""
 
 
 def _other_findings(state: ConvergenceLedger, url: str | None) -> list[str]:
