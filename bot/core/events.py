@@ -155,7 +155,8 @@ class SeatDispatched:
 @dataclass(frozen=True, slots=True)
 class SeatCompleted:
     seat: str
-    attempt: int
+    attempt: int | None
+    """None for a review bot that answered unasked."""
     usage: Usage = Usage()
 
 

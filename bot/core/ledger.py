@@ -57,6 +57,7 @@ class ConvergenceLedger:
     stage_by: str | None = None
     stage_at: datetime = NEVER
     stage_visit: int = 0
+    tracked_at: datetime = NEVER
     stage_state: Mapping[Stage, StageState] = field(default_factory=dict)
     claimed_at: datetime | None = None
     sponsored: bool = False
@@ -73,6 +74,7 @@ class ConvergenceLedger:
     contributors: frozenset[str] = frozenset()
     """Whoever pushed a change to the diff."""
     signals: Signals = field(default_factory=Signals)
+    signals_at: datetime = NEVER
     ejected: str | None = None
     """Why the merge queue ejected this head."""
     blast_radius: Radius | None = None

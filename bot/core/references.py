@@ -1,6 +1,7 @@
 """Reads `Fixes #N` from a description: GitHub itself links it only on the default branch."""
 
 import re
+from functools import lru_cache
 
 from bot.core.commands import in_prose
 
@@ -15,6 +16,7 @@ _CLOSING = re.compile(
 )
 
 
+@lru_cache(maxsize=256)
 def closing_references(body: str, repo_name: str) -> tuple[int, ...]:
     """The issues of `owner/name` that `body` says it closes, each once, in order."""
     numbers = (

@@ -9,7 +9,7 @@ from bot.core.actors import Actor
 from bot.core.evidence import Diff
 from bot.core.signals import Scan
 from bot.core.snapshot import LinkedIssue, Pull, Repo, Snapshot
-from bot.core.writes import Write
+from bot.core.writes import Dispatch, Write
 from bot.github import contents, diffs, people, scanning, snapshots, survey, writing
 from bot.github.remote import Remote
 from bot.github.survey import Survey
@@ -72,6 +72,10 @@ class RepoClient:
     async def find_issue(self, marker_key: str, since: datetime) -> int | None:
         """An issue of ours with this marker, open or closed, that was opened or changed since then."""
         return await contents.find_issue(self._remote, marker_key, since)
+
+    async def dispatch(self, event: Dispatch) -> None:
+        """The one write that concerns no subject, and so needs no snapshot."""
+        await writing.dispatch(self._remote, event)
 
     async def write(self, snapshot: Snapshot, write: Write) -> int | None:
         """The new issue's number for `OpenIssue`, else None."""

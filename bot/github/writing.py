@@ -47,15 +47,18 @@ async def carry_out(remote: Remote, snapshot: Snapshot, write: Write) -> int | N
             await api.call(routes.UPDATE_ISSUE, body=state, issue_number=number, **path)
         case RequestReview():
             await api.call(routes.REQUEST_REVIEW, body=_reviewers(write), pull_number=snapshot.number, **path)
-        case Dispatch(event_type, payload):
-            await api.call(
-                routes.DISPATCH, body={"event_type": event_type, "client_payload": dict(payload)}, **path
-            )
+        case Dispatch():
+            await dispatch(remote, write)
         case Merge():
             await merging.merge(remote, snapshot, write)
         case _:
             assert_never(write)
     return None
+
+
+async def dispatch(remote: Remote, event: Dispatch) -> None:
+    body = {"event_type": event.event_type, "client_payload": dict(event.payload)}
+    await remote.api.call(routes.DISPATCH, body=body, **remote.path)
 
 
 def _voice(remote: Remote, as_user: bool) -> Api:

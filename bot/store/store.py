@@ -76,6 +76,10 @@ class Store:
         """The pull requests that close an issue, whatever their status."""
         return await self.database.read(subjects.closing, repo_id, issue_number)
 
+    async def on_head(self, repo_id: int, head: str) -> list[Subject]:
+        """The open pull requests with this head commit."""
+        return await self.database.read(subjects.on_head, repo_id, head)
+
     async def predecessors(self, repo_id: int, head_ref: str, closes: Iterable[int]) -> list[Subject]:
         """Closed, unconverged, tracked pull requests on this branch or for these issues, newest first."""
         return await self.database.read(subjects.predecessors, repo_id, head_ref, list(closes))

@@ -84,6 +84,11 @@ def closing(db: Connection, repo_id: int, issue: int) -> list[Subject]:
     return [subject for subject in found if subject.repo.id == repo_id]
 
 
+def on_head(db: Connection, repo_id: int, head: str) -> list[Subject]:
+    same = (subjects.c.repo_id == repo_id, subjects.c.head == head, subjects.c.status == "open")
+    return fetch(db, SUBJECTS.where(*same))
+
+
 def predecessors(db: Connection, repo_id: int, head_ref: str, issues: Sequence[int]) -> list[Subject]:
     ids = union(
         select(subjects.c.id).where(subjects.c.repo_id == repo_id, subjects.c.head_ref == head_ref),

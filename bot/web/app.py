@@ -7,7 +7,7 @@ from starlette.routing import Route
 
 from bot.engine.lifecycle import Engine
 from bot.store.errors import StorageDown
-from bot.web import api, health, webhooks
+from bot.web import api, health, seat_answers, webhooks
 
 
 def create_app(engine: Engine) -> Starlette:
@@ -16,6 +16,7 @@ def create_app(engine: Engine) -> Starlette:
         routes=[
             Route("/api/github/webhooks", webhooks.receive, methods=["POST"]),
             Route("/api/state", api.state),
+            Route("/api/seats/{job:int}/answer", seat_answers.answer, methods=["POST"]),
             Route("/healthz", health.healthz),
             Route("/metrics", health.metrics),
         ],

@@ -29,7 +29,7 @@ def fold(entries: Iterable[Entry], state: ConvergenceLedger = EMPTY) -> Converge
 
 def after(state: ConvergenceLedger, event: e.Event, at: datetime) -> ConvergenceLedger:
     if isinstance(event, e.ObservedEvent):
-        return after_observed_event(state, event)
+        return after_observed_event(state, event, at)
     if isinstance(event, e.PeopleEvent):
         return after_people_event(state, event, at)
     if isinstance(event, e.SeatEvent):

@@ -65,6 +65,7 @@ def _entered(state: ConvergenceLedger, event: e.StageEntered, at: datetime) -> C
         stage_by=event.by,
         stage_at=at,
         stage_visit=state.visit,
+        tracked_at=state.tracked_at if state.tracked else at,
         claimed_at=None,
         fights=(),
         handoff=None,

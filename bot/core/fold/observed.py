@@ -13,7 +13,7 @@ FIGHT_WINDOW = timedelta(hours=1)
 REPLIES_KEPT = 50
 
 
-def after_observed_event(state: ConvergenceLedger, event: e.ObservedEvent) -> ConvergenceLedger:
+def after_observed_event(state: ConvergenceLedger, event: e.ObservedEvent, at: datetime) -> ConvergenceLedger:
     match event:
         case e.Described(facts):
             return replace(state, facts=facts)
@@ -30,7 +30,7 @@ def after_observed_event(state: ConvergenceLedger, event: e.ObservedEvent) -> Co
         case e.HeadSeen():
             return _new_head(state, event)
         case e.SignalsSeen(signals):
-            return replace(state, signals=signals)
+            return replace(state, signals=signals, signals_at=at)
         case e.ScanRead(scan):
             return replace(state, signals=replace(state.signals, scan=scan))
         case e.Ejected(reason):

@@ -1,0 +1,63 @@
+"""How risky a change is."""
+
+from bot.core.events import BlastRadiusSet
+from bot.core.evidence import Diff
+from bot.core.globs import matcher
+from bot.core.policy.schema import BlastRadius
+from bot.core.revisions import Revision
+from bot.core.snapshot import POLICY_PATHS
+
+HIGH_PATHS = (
+    *POLICY_PATHS,
+    ".github/workflows/",
+    ".github/actions/",
+    "CODEOWNERS",
+    "AGENTS.md",
+    "CLAUDE.md",
+    "GEMINI.md",
+    "REVIEW.md",
+    ".claude/",
+    ".codex/",
+    ".cursor/",
+    ".cursorrules",
+    ".windsurfrules",
+    ".coderabbit.yaml",
+    ".github/copilot-instructions.md",
+    ".github/instructions/",
+    ".github/agents/",
+    "migrations/",
+    "**/db/migrate/",
+    "**/alembic/versions/",
+    "auth/",
+    "authn/",
+    "authz/",
+    "authentication/",
+    "authorization/",
+    "oauth/",
+    "security/",
+)
+
+DOCS = ("*.md", "*.mdx", "*.rst", "*.adoc", "docs/", "doc/", "LICENSE")
+LOCK_FILES = (
+    "*.lock",
+    "*.lockb",
+    "*-lock.json",
+    "*-lock.yaml",
+    "*.lock.json",
+    "npm-shrinkwrap.json",
+    "go.sum",
+)
+
+
+def counted_lines(diff: Diff) -> int:
+    is_free = matcher((*DOCS, *LOCK_FILES))
+    return sum(file.additions + file.deletions for file in diff.files if not is_free(file.path))
+
+
+def blast_radius(policy: BlastRadius, revision: Revision) -> BlastRadiusSet:
+    """A rename counts under both names. A policy's `!` pattern cannot take a built-in path back."""
+    built_in, added = matcher(tuple(glob.lower() for glob in HIGH_PATHS)), matcher(policy.high_paths)
+    risky = next((path for path in revision.paths if built_in(path.lower()) or added(path)), None)
+    if risky or not revision.complete:
+        return BlastRadiusSet("high", risky)
+    return BlastRadiusSet("medium" if revision.lines > policy.medium_lines else "low")

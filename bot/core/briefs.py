@@ -1,0 +1,57 @@
+"""What a seat is told when it is dispatched."""
+
+from collections.abc import Mapping
+
+from bot.core import seating
+from bot.core.answers import Brief
+from bot.core.evidence import Diff
+from bot.core.findings import Finding
+from bot.core.fold.findings import LAPSED
+from bot.core.ledger import ConvergenceLedger
+from bot.core.opinions import Opinion, is_person_seat
+from bot.core.plan import Seat
+
+
+def last_whole_verdict(state: ConvergenceLedger, seat: Seat) -> Opinion | None:
+    """The verdict that a re-review can start from, if there is one."""
+    opinion = state.opinions.get(seat.id)
+    is_whole = opinion and opinion.finished and opinion.vouches and not opinion.unseen
+    return opinion if is_whole else None
+
+
+def brief(
+    state: ConvergenceLedger, seat: Seat, diff: Diff, previous: Diff | None, guidance: Mapping[str, str]
+) -> Brief:
+    """`previous` is the diff of `last_whole_verdict`. It is of use only if the seat vouched for it as it was."""
+    findings, verdict = state.findings.values(), last_whole_verdict(state, seat)
+    if previous and verdict and previous.base_ref == diff.base_ref:
+        files = tuple(file for file in previous.files if file.path in verdict.inputs)
+        previous = Diff(previous.head, previous.base_ref, previous.base, files)
+    else:
+        previous = None
+    own = tuple(finding for finding in findings if seat.id in finding.held_by)
+    recheck = tuple(finding for finding in findings if _is_orphan(state, finding))
+    return Brief(
+        seat=seat,
+        digest=state.in_flight[seat.id].digest,
+        diff=diff,
+        paths=tuple(state.sittings[seat.id].inputs),
+        guidance=guidance,
+        spec=state.revision.spec if seat.lens == "spec" else None,
+        previous=previous,
+        open=own,
+        recheck=recheck,
+        waived=tuple(finding for finding in findings if finding.status == "waived"),
+        replies=state.replies if own or recheck else (),
+        usd_left=state.plan.policy.limits.usd - state.budget.usd,
+    )
+
+
+def _is_orphan(state: ConvergenceLedger, finding: Finding) -> bool:
+    """It lapsed unexamined on this revision, or none of its seats sits any more."""
+    if finding.status == "fixed":
+        return finding.note == LAPSED and finding.revision == state.revision.id
+    sitting = {seat.id for seat in seating.sitting_seats(state)}
+    return bool(finding.held_by) and not any(
+        seat in sitting or is_person_seat(seat) for seat in finding.held_by
+    )

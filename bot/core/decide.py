@@ -1,0 +1,167 @@
+"""`decide(state, now)`: what to record, and when to look again. The plan is the one pinned in the state."""
+
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import assert_never
+
+from bot.core import ci, gate, oscillation, verdicts
+from bot.core import events as e
+from bot.core.fold import Entry, fold
+from bot.core.laps import Causes, Lap
+from bot.core.ledger import ConvergenceLedger
+from bot.core.outcomes import Advance, Escalate, Fail, HandBack, Hold, Record
+from bot.core.projection import standing_handoff, truce_until
+from bot.core.upkeep import is_judged, upkeep
+from bot.core.waits import Need, Wait, WaitingOn
+
+MERGE_RETRY = timedelta(minutes=5)
+MERGE_TRIES = 4
+_MOST_STEPS = 1_000
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    events: list[e.Event] = field(default_factory=list)
+    wake: datetime | None = None
+
+
+def decide(state: ConvergenceLedger, now: datetime) -> Decision:
+    """Takes one step after another until the state is at rest."""
+    events: list[e.Event] = []
+    for _ in range(_MOST_STEPS):
+        step = _step(state, now)
+        if not step.events:
+            timers = (step.wake, truce_until(state), merge_retry_at(state))
+            return Decision(events, min((timer for timer in timers if timer and timer > now), default=None))
+        events += step.events
+        state = fold((Entry(event, now) for event in step.events), state)
+    raise RuntimeError(f"the gate does not come to rest; it repeats {type(events[-1]).__name__}")
+
+
+def merge_retry_at(state: ConvergenceLedger) -> datetime | None:
+    """A refused merge is tried again a few times, ever more slowly; then it is a person's."""
+    refusal = state.merge_refusal
+    if refusal and refusal.head == state.head_sha and refusal.count < MERGE_TRIES:
+        return refusal.at + MERGE_RETRY * refusal.count**2
+    return None
+
+
+def _step(state: ConvergenceLedger, now: datetime) -> Decision:
+    if events := upkeep(state) or _keep_escalation_in_step(state, now):
+        return Decision(events)
+    if state.facts.kind == "issue" or not state.tracked:
+        return Decision()
+    if state.facts.status == "merged" and state.stage != "fixed":
+        return Decision([e.StageEntered("fixed", "merged")])
+    if not is_judged(state):
+        return _stand_aside(state, now)
+    if _restarts_are_spent(state):
+        return Decision(verdicts.escalate(state, "spend_limit", now, (Need("limit", "restarts"),)))
+    return _with_author(state, now) if state.stage == "ready" else _at_gate(state, now)
+
+
+def _keep_escalation_in_step(state: ConvergenceLedger, now: datetime) -> list[e.Event]:
+    """An open subject in hitl has one open escalation, unless it is there after its pull request."""
+    needs_one = state.stage == "hitl" and state.facts.status == "open" and state.stage_cause != "followed"
+    if state.escalation and not needs_one:
+        return [e.EscalationEnded("closed")]
+    if needs_one and not state.escalation:
+        was_reopened = state.stage_cause == "escalated"
+        return verdicts.escalate(state, state.escalations[-1].reason if was_reopened else "requested", now)
+    return []
+
+
+def _stand_aside(state: ConvergenceLedger, now: datetime) -> Decision:
+    if state.facts.status != "open" or state.stage == "hitl":
+        return Decision()
+    if state.is_shut:
+        return _hold(state, Hold("policy"), now)
+    return Decision([e.Converged(False)] if state.converged or state.wait else [])
+
+
+def _restarts_are_spent(state: ConvergenceLedger) -> bool:
+    return len(state.budget.restarted) >= max(1, state.plan.policy.limits.restarts)
+
+
+def _with_author(state: ConvergenceLedger, now: datetime) -> Decision:
+    is_new, handoff = state.visit != state.stage_visit, standing_handoff(state)
+    if state.facts.draft:
+        return _hold(state, _for_author(state, "draft") if state.handoff else Hold("draft"), now)
+    if is_new and state.claimed_at:
+        return _hold(state, _for_author(state, "claim"), now)
+    if is_new:
+        return Decision([e.StageEntered("review", "revision")])
+    if state.stage_cause == "draft" or (
+        handoff and handoff.cause == "conflict" and not state.signals.conflict
+    ):
+        return Decision([e.StageEntered("review", "cleared")])
+    if handoff and handoff.cause == "ejected" and state.ejected is None:
+        return Decision([e.StageEntered("review", "cleared")])
+    if state.lap and state.lap.causes:
+        return _while_failed(state, state.lap, now)
+    return _hold(state, _for_author(state, "author"), now)
+
+
+def _while_failed(state: ConvergenceLedger, lap: Lap, now: datetime) -> Decision:
+    signal = ci.judge(state, now)
+    causes = gate.standing_causes(state, lap, signal)
+    if not causes:
+        return Decision([e.LapWithdrawn(lap.number), e.StageEntered("review", "cleared")])
+    if causes.signatures != lap.causes.signatures:
+        return Decision(verdicts.fail(state, causes, now))
+    return _hold(
+        state, _for_author(state, "author", wake=signal.changes_at if causes.failures else None), now
+    )
+
+
+def _for_author(state: ConvergenceLedger, on: WaitingOn, wake: datetime | None = None) -> Hold:
+    """Only a new revision restarts the time after a hand-off; a claim does not."""
+    claimed_at = state.claimed_at if state.claimed_at and not state.handoff else state.stage_at
+    until = max(state.stage_at, state.visit_at, claimed_at) + state.plan.policy.wait.repair
+    return Hold(on, wake=wake, until=until, escalates_as="author_silent")
+
+
+def _at_gate(state: ConvergenceLedger, now: datetime) -> Decision:
+    if state.facts.draft:
+        return Decision([e.StageEntered("ready", "draft")])
+    if state.claimed_at and not state.lap:
+        return _hold(state, _for_author(state, "claim"), now)
+    if not state.approval and (found := oscillation.reverted(state)):
+        return Decision(verdicts.oscillating(state, Causes(findings=found.findings), found, now))
+    match outcome := gate.assess(state, now):
+        case Record(events):
+            return Decision(list(events))
+        case Advance():
+            return Decision(_advance(state, outcome, now))
+        case Fail(causes):
+            return Decision(verdicts.fail(state, causes, now))
+        case HandBack(cause, text):
+            return Decision(verdicts.hand_off(state, cause, text))
+        case Escalate(reason, needs):
+            return Decision(verdicts.escalate(state, reason, now, needs))
+        case Hold():
+            # A verdict outlives a rebase's wait for checks, but not the loss of a pass.
+            if state.lap and (outcome.on != "checks" or state.verdict != "ADVANCE"):
+                return Decision([e.LapWithdrawn(state.lap.number)])
+            return _hold(state, outcome, now)
+        case _:
+            assert_never(outcome)
+
+
+def _advance(state: ConvergenceLedger, outcome: Advance, now: datetime) -> list[e.Event]:
+    if outcome.outvoted:
+        return [e.FindingsClosed(outcome.outvoted, "reported")]
+    if state.verdict != "ADVANCE":
+        return verdicts.advance(state, now)
+    return [] if state.converged else [e.Converged(True)]
+
+
+def _hold(state: ConvergenceLedger, hold: Hold, now: datetime) -> Decision:
+    if hold.escalates_as and hold.until and now >= hold.until:
+        return Decision(verdicts.escalate(state, hold.escalates_as, now, hold.needs))
+    wait = Wait(hold.on, hold.needs, hold.until)
+    if wait != state.wait:
+        return Decision([e.Waiting(wait)])
+    return Decision(
+        wake=min((timer for timer in (hold.wake, hold.until) if timer and timer > now), default=None)
+    )

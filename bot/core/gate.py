@@ -1,0 +1,118 @@
+"""The gate, in order: evidence, the deterministic signal, the seats, then verdict and quorum."""
+
+from collections.abc import Collection
+from datetime import datetime, timedelta
+
+from bot.core import ci, quorum, seating
+from bot.core.failures import policy_failures
+from bot.core.laps import Causes, Failure, Lap
+from bot.core.ledger import ConvergenceLedger
+from bot.core.opinions import is_person_seat
+from bot.core.outcomes import Advance, Escalate, Fail, HandBack, Hold, Outcome
+from bot.core.rounds import run_round
+from bot.core.waits import Need
+
+CHECKS_ARE_SLOW = timedelta(minutes=10)
+"""From then on the comment names what it waits for."""
+
+
+def assess(state: ConvergenceLedger, now: datetime) -> Outcome:
+    if not state.revision.complete and not state.approval:
+        return Escalate("evidence_invalid")
+    signal = ci.judge(state, now)
+    if causes := red_causes(state, signal.failures):
+        return Fail(causes)
+    if state.signals.conflict:
+        return HandBack("conflict")
+    if state.ejected is not None:
+        return HandBack("ejected", state.ejected)
+    if signal.colour != "green":
+        return _hold_for_checks(state, signal, now)
+    if state.approval:
+        return Advance(outvoted=tuple(finding.id for finding in state.open_concerns))
+    return run_round(state, now) or _verdict(state, now)
+
+
+def red_causes(state: ConvergenceLedger, failures: tuple[Failure, ...], also: Collection[str] = ()) -> Causes:
+    """What fails a lap with no seat run: failures, and people's requests for changes to this revision.
+
+    `also` names further findings that count if they still stand.
+    """
+    findings = (
+        finding.id
+        for finding in seating.current_concerns(state)
+        if finding.id in also or any(_requests_changes_now(state, seat) for seat in finding.held_by)
+    )
+    return Causes((*failures, *policy_failures(state.revision)), tuple(findings))
+
+
+def standing_causes(state: ConvergenceLedger, lap: Lap, signal: ci.Ci) -> Causes:
+    """What a failed lap now rests on; nothing once the last of its own causes has ended.
+
+    A red signal stays a cause until CI is green, so a re-run in progress gives nothing back yet.
+    """
+    was_red = tuple(failure for failure in lap.causes.failures if failure.kind in ("check", "alert"))
+    red = was_red if signal.colour == "open" else signal.failures
+    causes = red_causes(state, (*red, *_vetoes(state)), also=lap.causes.findings)
+    return causes if (was_red and red) or causes.keys & lap.causes.keys else Causes()
+
+
+def _vetoes(state: ConvergenceLedger) -> tuple[Failure, ...]:
+    opinions = seating.current_opinions(state)
+    return tuple(Failure("veto", seat) for seat, opinion in opinions.items() if opinion.degraded == "veto")
+
+
+def _requests_changes_now(state: ConvergenceLedger, seat: str) -> bool:
+    return is_person_seat(seat) and seating.is_current(state, state.opinions[seat])
+
+
+def _hold_for_checks(state: ConvergenceLedger, signal: ci.Ci, now: datetime) -> Hold:
+    since = state.waited.get("checks", now)
+    slow_at, until = since + CHECKS_ARE_SLOW, since + state.plan.policy.wait.checks
+    if not signal.needs:  # they have all ended, and are only settling
+        return Hold("checks", wake=signal.changes_at, until=until)
+    is_slow = now >= min(slow_at, until)
+    named = tuple(
+        need for need in signal.needs if is_slow or need.kind in ("check_approval", "check_unreadable")
+    )
+    wakes = [wake for wake in (signal.changes_at, slow_at) if wake and wake > now]
+    return Hold("checks", named, min(wakes, default=None), until, "checks_missing")
+
+
+def _verdict(state: ConvergenceLedger, now: datetime) -> Advance | Fail | Hold:
+    objections = Causes(_vetoes(state), tuple(finding.id for finding in seating.current_concerns(state)))
+    gaps = quorum.gaps(state)
+    outvotes = state.plan.policy.rule == "quorum" and not gaps
+    if objections and not outvotes:
+        return Fail(objections)
+    needs = (
+        *_second_looks(state, outvotes),
+        *_required_seats(state, outvotes),
+        *gaps,
+        *_policy_approval(state),
+    )
+    if needs:
+        until = state.waited.get("people", now) + state.plan.policy.wait.people
+        return Hold("people", needs, until=until, escalates_as="quorum_unreachable")
+    return Advance(outvoted=tuple(finding.id for finding in state.open_concerns))
+
+
+def _second_looks(state: ConvergenceLedger, outvotes: bool) -> tuple[Need, ...]:
+    """A finding from an earlier revision holds the gate until its seat has looked again."""
+    seats = dict.fromkeys(seat for finding in state.open_concerns for seat in state.blockers(finding))
+    return tuple(Need("look_again", seat) for seat in seats if is_person_seat(seat) or not outvotes)
+
+
+def _required_seats(state: ConvergenceLedger, outvotes: bool) -> tuple[Need, ...]:
+    """A quorum can outvote a model or a bot, but never stands in for named people."""
+    return tuple(
+        Need("named_people" if seat.kind == "people" else "seat_pass", seat.id)
+        for standing in seating.standings(state)
+        if (seat := standing.seat) and not seat.optional and standing.result != "pass"
+        if seat.kind == "people" or not outvotes
+    )
+
+
+def _policy_approval(state: ConvergenceLedger) -> tuple[Need, ...]:
+    lacking = state.revision.changes_policy and not quorum.maintainers_passes(state)
+    return (Need("policy_approval"),) if lacking else ()

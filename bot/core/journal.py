@@ -1,0 +1,21 @@
+"""A state together with the entries that have been added to it, for rules that build on one another."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from bot.core.events import Event
+from bot.core.fold import after
+from bot.core.ledger import ConvergenceLedger
+
+
+@dataclass(slots=True)
+class Journal:
+    state: ConvergenceLedger
+    now: datetime
+    added: list[tuple[Event, ConvergenceLedger]] = field(default_factory=list)
+    """Each new event, and the state that it led to."""
+
+    def record(self, *events: Event) -> None:
+        for event in events:
+            self.state = after(self.state, event, self.now)
+            self.added.append((event, self.state))

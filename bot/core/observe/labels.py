@@ -1,0 +1,116 @@
+"""Label moves: which are allowed, and what each one means."""
+
+from collections.abc import Sequence
+
+from bot.core import events as e
+from bot.core import resuming, verdicts
+from bot.core.actors import Actor
+from bot.core.journal import Journal
+from bot.core.laps import Causes, Failure
+from bot.core.ledger import ConvergenceLedger
+from bot.core.observe.subject import track
+from bot.core.plan import Plan
+from bot.core.projection import standing_handoff
+from bot.core.snapshot import LabelMove, Snapshot
+from bot.core.stages import EDGES, PULL_STAGES, STAGES, Stage
+
+
+def new_moves(plan: Plan, state: ConvergenceLedger, snapshot: Snapshot) -> list[LabelMove]:
+    """Unheard moves of our labels. Of those from before it was tracked, only the ones that still show."""
+    labels = plan.labels
+
+    def counts(move: LabelMove) -> bool:
+        if state.tracked and move.at > state.tracked_at:
+            return True
+        return move.added and move.label in snapshot.labels and (state.tracked or move.label != labels.claim)
+
+    return [
+        move
+        for move in snapshot.moves
+        if move.id not in state.seen and (labels.stage(move.label) or move.label == labels.claim)
+        if counts(move)
+    ]
+
+
+def hear_move(journal: Journal, plan: Plan, move: LabelMove, batch: Sequence[LabelMove]) -> None:
+    """`batch` is every move heard in this pass: taking a label off to put another on is one move."""
+    journal.record(e.Noted((move.id,)))
+    state, target = journal.state, plan.labels.stage(move.label)
+    if state.facts.status != "open":
+        return
+    if target is None:
+        if move.added != (state.claimed_at is not None):
+            journal.record(e.Claimed(move.added, move.by.login))
+    elif move.added:
+        _hear_stage_label(journal, plan, move, target)
+    elif target == state.stage and not any(
+        other.added and other.by.login == move.by.login and plan.labels.stage(other.label) for other in batch
+    ):
+        _fight(journal, move)
+
+
+def _hear_stage_label(journal: Journal, plan: Plan, move: LabelMove, target: Stage) -> None:
+    by, is_maintainer = move.by.login, plan.is_maintainer(move.by)
+    if not journal.state.tracked:
+        if journal.state.facts.kind == "pull":
+            track(journal, plan, by)
+        elif target != "fixed" or is_maintainer:
+            journal.record(e.PlanPinned(plan), e.StageEntered(target, "label", by))
+    state = journal.state
+    if is_maintainer and state.facts.kind == "pull" and not state.sponsored:
+        journal.record(e.Sponsored(by))
+    if state.stage is None or target == state.stage:
+        return
+    if not may_move(plan, state, move.by, target):
+        _fight(journal, move)
+    elif state.stage == "hitl":
+        _leave_hitl(journal, by, target)
+    elif state.facts.kind == "issue" and target != "hitl":
+        _move_issue(journal, by, state.stage, target, is_free=is_maintainer)
+    else:
+        journal.record(e.StageEntered(target, "label", by))
+
+
+def may_move(plan: Plan, state: ConvergenceLedger, by: Actor, target: Stage) -> bool:
+    is_maintainer, is_listed = plan.is_maintainer(by), (state.stage, target) in EDGES
+    if state.facts.kind == "issue":
+        return is_maintainer or (is_listed and state.stage != "hitl" and target != "fixed")
+    if not is_listed or target not in PULL_STAGES - {"fixed"}:
+        return False
+    if state.stage == "hitl":
+        return is_maintainer and by.login != state.facts.author.login
+    return target != "review" or not _gate_would_send_it_back(state)
+
+
+def _gate_would_send_it_back(state: ConvergenceLedger) -> bool:
+    handoff = standing_handoff(state)
+    return (
+        state.facts.draft
+        or state.verdict == "LOOP_BACK"
+        or (handoff is not None and handoff.cause != "retry")
+    )
+
+
+def _leave_hitl(journal: Journal, by: str, target: Stage) -> None:
+    if journal.state.facts.kind == "issue":
+        resuming.resume(journal, by, target)
+    elif target == "ready":
+        resuming.retry(journal, by)
+    else:
+        resuming.review(journal, by)
+
+
+def _move_issue(journal: Journal, by: str, source: Stage, target: Stage, *, is_free: bool) -> None:
+    is_back = STAGES.index(target) < STAGES.index(source)
+    journal.record(
+        e.StageJudged(source, "LOOP_BACK" if is_back else "ADVANCE", by), e.StageEntered(target, "label", by)
+    )
+    if is_back and not is_free:
+        causes = Causes((Failure("move", f"{source} → {target}", f"by {by}"),))
+        journal.record(*verdicts.send_issue_back(journal.state, causes, journal.now))
+
+
+def _fight(journal: Journal, move: LabelMove) -> None:
+    """The move is undone by leaving the stage as it is. Only where we write labels is that a fight."""
+    if journal.state.plan.policy.mode == "enforce":
+        journal.record(e.Fought(move.by.login, move.label))

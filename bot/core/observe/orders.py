@@ -1,0 +1,154 @@
+"""Commands: who may give which, and what each one does."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import assert_never
+
+from bot.core import ci, resuming, seating
+from bot.core import events as e
+from bot.core.actors import Actor
+from bot.core.commands import Command, parse_commands
+from bot.core.journal import Journal
+from bot.core.ledger import ConvergenceLedger
+from bot.core.letters import ButtonPress
+from bot.core.notices import Refusal, Ruling
+from bot.core.observe.subject import track
+from bot.core.opinions import Approval
+from bot.core.plan import Plan
+from bot.core.snapshot import Comment, Snapshot
+
+MOST_COMMANDS = 10
+"""In one comment."""
+MOST_REFUSALS = 5
+"""Answered, per subject, to someone who is no maintainer: nobody can make us fill a thread."""
+LONGEST_TEXT = 8_000
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """The commands of one comment, or the press of a button."""
+
+    key: str
+    by: Actor
+    at: datetime
+    commands: tuple[Command, ...]
+    comment: int | None = None
+    on_issue: int | None = None
+
+
+def new_orders(state: ConvergenceLedger, snapshot: Snapshot, presses: Iterable[ButtonPress]) -> list[Order]:
+    escalation = snapshot.escalation
+    orders = [
+        *_in_comments(state, snapshot.comments, None),
+        *(_in_comments(state, escalation.comments, escalation.number) if escalation else ()),
+        *(
+            Order(
+                f"press-{press.id}",
+                Actor(press.login, press.bot),
+                press.at,
+                parse_commands(f"/lapgate {press.button}"),
+            )
+            for press in presses
+        ),
+    ]
+    return [order for order in orders if order.commands and not order.by.bot and order.key not in state.seen]
+
+
+def _in_comments(state: ConvergenceLedger, comments: Iterable[Comment], issue: int | None) -> list[Order]:
+    return [
+        Order(key, comment.by, comment.at, parse_commands(comment.body)[:MOST_COMMANDS], comment.id, issue)
+        for comment in comments
+        if (key := f"command-{comment.id}") not in state.seen
+        if not (comment.ours or comment.edited_at or comment.by.bot)
+    ]
+
+
+def hear_order(journal: Journal, plan: Plan, order: Order) -> None:
+    journal.record(e.Noted((order.key,)))
+    refused_before = sum(
+        1 for ruling in journal.state.rulings if ruling.by == order.by.login and ruling.refusal
+    )
+    if not plan.is_person(order.by) or (not plan.is_maintainer(order.by) and refused_before >= MOST_REFUSALS):
+        return
+    for command in order.commands:
+        state = journal.state
+        unknown = ", ".join(id_ for id_ in command.findings if id_ not in state.findings)
+        refusal = _may_not_give(plan, state, order.by, command) or _cannot_run(
+            journal, order, command, unknown
+        )
+        detail = state.head_sha if command.name == "approve" else unknown
+        journal.record(e.Ruled(Ruling(order.key, order.by.login, command, refusal, detail, order.on_issue)))
+        if not refusal:
+            _run(journal, plan, order.by.login, command)
+
+
+def _may_not_give(plan: Plan, state: ConvergenceLedger, by: Actor, command: Command) -> Refusal | None:
+    """Approving what one pushed to is approving one's own work, as much as for the author."""
+    if not plan.is_maintainer(by):
+        return "not_maintainer"
+    if command.name is None:
+        return "unknown_command"
+    is_author = state.facts.kind == "pull" and by.login == state.facts.author.login
+    is_own = {"approve": seating.wrote(state, by.login), "waive": is_author, "release": is_author}
+    return "own_work" if is_own.get(command.name) and by.access != "admin" else None
+
+
+def _cannot_run(journal: Journal, order: Order, command: Command, unknown: str) -> Refusal | None:
+    state, name = journal.state, command.name
+    is_issue = state.facts.kind == "issue"
+    refusals: dict[Refusal, bool] = {
+        "not_open": state.facts.status != "open",
+        "pull_requests_only": is_issue and name in ("waive", "approve", "track"),
+        "already_tracked": name == "track"
+        and state.tracked
+        and (state.sponsored or not state.facts.by_stranger),
+        "not_tracked": not state.tracked and name != "track" and not (name == "approve" and state.is_shut),
+        "follows_pull": state.stage == "hitl" and state.stage_cause == "followed" and name != "release",
+        "no_finding_named": name == "waive" and not command.findings,
+        "no_such_finding": bool(unknown),
+        "revision_unseen": name == "approve" and not (state.head and state.visit_at < order.at),
+        "red_check": name == "approve" and ci.judge(state, journal.now).colour == "red",
+    }
+    return None if name == "help" else next((refusal for refusal, holds in refusals.items() if holds), None)
+
+
+def _run(journal: Journal, plan: Plan, by: str, command: Command) -> None:
+    text = command.text[:LONGEST_TEXT]
+    if command.name in ("track", "retry", "review") and not journal.state.sponsored:
+        journal.record(e.Sponsored(by))
+    match command.name:
+        case "retry":
+            resuming.retry(journal, by, text)
+        case "review":
+            resuming.review(journal, by)
+        case "waive":
+            journal.record(e.FindingsClosed(command.findings, "waived", by, text))
+            if journal.state.stage == "hitl":
+                resuming.resume(journal, by, "review")
+        case "approve":
+            _approve(journal, plan, by, text)
+        case "track" if not journal.state.tracked:
+            track(journal, plan, by)
+        case "release":
+            if journal.state.escalation:
+                journal.record(e.EscalationEnded("answered", by))
+            journal.record(e.StageEntered(None, "released", by))
+        case "track" | "help" | None:
+            pass
+        case _:
+            assert_never(command.name)
+
+
+def _approve(journal: Journal, plan: Plan, by: str, why: str) -> None:
+    if not journal.state.tracked:
+        track(journal, plan, by)
+    state = journal.state
+    overdue, broken = state.reason == "checks_missing", state.broken is not None
+    journal.record(e.Approved(Approval(by, state.revision.id, state.head_sha, why, overdue, broken)))
+    if concerns := tuple(finding.id for finding in state.open_concerns):
+        journal.record(e.FindingsClosed(concerns, "reported", by, why))
+    if state.stage == "hitl":
+        resuming.resume(journal, by, "review")
+    elif state.stage == "ready" and not state.facts.draft and state.verdict != "LOOP_BACK":
+        resuming.enter(journal, by, "review")

@@ -1,0 +1,54 @@
+"""A maintainer's answer: the only thing that refills a budget or takes a subject out of hitl."""
+
+from dataclasses import replace
+
+from bot.core import ci, gate, seating, verdicts
+from bot.core import events as e
+from bot.core.journal import Journal
+from bot.core.stages import Stage
+
+
+def retry(journal: Journal, by: str, guidance: str = "") -> None:
+    """Back to the author, with whatever failure still stands; that is not charged again."""
+    _refill(journal, by)
+    state = journal.state
+    if state.facts.kind == "issue":
+        journal.record(e.StageEntered("ready", "command", by))
+        return
+    if (lap := state.lap) and lap.verdict != "ADVANCE":
+        causes = gate.standing_causes(state, lap, ci.judge(state, journal.now))
+        standing = replace(lap, verdict="LOOP_BACK", reason=None, causes=causes)
+        journal.record(e.LapJudged(standing) if causes else e.LapWithdrawn(lap.number))
+    journal.record(*verdicts.hand_off(journal.state, "retry", guidance, by))
+
+
+def review(journal: Journal, by: str) -> None:
+    """Back to the gate, where seats without a pass run again."""
+    resume(journal, by, "review")
+    again = tuple(
+        standing.id
+        for standing in seating.standings(journal.state)
+        if standing.seat and standing.seat.listed and standing.opinion
+        if standing.result in ("blocks", "no_pass") or standing.opinion.degraded
+    )
+    if again:
+        journal.record(e.SeatsReset(again))
+
+
+def resume(journal: Journal, by: str, stage: Stage) -> None:
+    _refill(journal, by)
+    enter(journal, by, stage)
+
+
+def enter(journal: Journal, by: str, stage: Stage) -> None:
+    """A pull request's verdict, unless it is ADVANCE, is to be given anew."""
+    lap = journal.state.lap
+    if journal.state.facts.kind == "pull" and lap and lap.verdict != "ADVANCE":
+        journal.record(e.LapWithdrawn(lap.number))
+    journal.record(e.StageEntered(stage, "command", by))
+
+
+def _refill(journal: Journal, by: str) -> None:
+    if journal.state.escalation:
+        journal.record(e.EscalationEnded("answered", by))
+    journal.record(e.BudgetRefilled(by))

@@ -1,0 +1,147 @@
+"""A round of seats: dispatching, retrying, pausing and skipping, until all have answered or been skipped."""
+
+from datetime import datetime, timedelta
+
+from bot.core import ci, seating
+from bot.core import events as e
+from bot.core.evidence import proof_digest
+from bot.core.fold.seats import VOID_CODES
+from bot.core.ledger import NEVER, ConvergenceLedger
+from bot.core.opinions import Attempt, Opinion, Setback, Sitting
+from bot.core.outcomes import Escalate, Hold, Record
+from bot.core.plan import Seat
+from bot.core.waits import Need
+
+FIRST_BACK_OFF = timedelta(minutes=1)
+LONGEST_BACK_OFF = timedelta(minutes=15)
+
+
+def run_round(state: ConvergenceLedger, now: datetime) -> Record | Hold | Escalate | None:
+    """None once the round is over."""
+    seats = _outstanding(state)
+    if not seats:
+        return None
+    if state.facts.by_stranger and not state.sponsored and any(seat.is_paid for seat in seats):
+        until = state.waited.get("sponsor", now) + state.plan.policy.wait.people
+        return Hold("sponsor", until=until, escalates_as="quorum_unreachable")
+    for seat in seats:
+        if event := _next_event(state, seat, now):
+            return Record((event,))
+    if (
+        _is_ready_to_spend(state, seats, now)
+        and not _paid_in_flight(state)
+        and (spent := _spent_limits(state))
+    ):
+        return Escalate("spend_limit", spent)
+    return _hold(state, seats, now)
+
+
+def _outstanding(state: ConvergenceLedger) -> list[Seat]:
+    return [
+        standing.seat
+        for standing in seating.standings(state)
+        if standing.seat and standing.seat.kind != "people"
+        if standing.result in ("waiting", "running", "paused")
+    ]
+
+
+def _next_event(state: ConvergenceLedger, seat: Seat, now: datetime) -> e.Event | None:
+    inputs, sitting = seating.inputs_of(seat, state.revision.inputs), state.sittings.get(seat.id)
+    if sitting is None or sitting.inputs != inputs:
+        return e.SeatSeated(seat.id, inputs)
+    if sitting.attempt:
+        is_late = now >= sitting.attempt.at + state.plan.policy.wait.seat
+        return e.SeatFailed(seat.id, sitting.attempt.number, Setback("TIMEOUT")) if is_late else None
+    if sitting.phase == "paused":
+        return e.SeatResumed(seat.id) if sitting.resume_at and now >= sitting.resume_at else None
+    if sitting.phase == "failed" and sitting.setback:
+        if sitting.setback.code not in VOID_CODES:
+            return _after_outage(state, seat, sitting, now)
+        if sitting.voids > state.plan.policy.limits.retries or not seat.listed:
+            return _after_retries(state, seat, sitting)
+    return dispatch(state, seat, now) if _may_start(state, seat, now) else None
+
+
+def dispatch(state: ConvergenceLedger, seat: Seat, now: datetime) -> e.SeatDispatched:
+    green = (f"{check.app}/{check.name}" for check in ci.watched(state) if check.result == "success")
+    digest = proof_digest(state.revision.inputs, state.head_sha, green)
+    return e.SeatDispatched(seat.id, Attempt(state.attempts + 1, state.head_sha, digest, now))
+
+
+def _after_retries(state: ConvergenceLedger, seat: Seat, sitting: Sitting) -> e.Event:
+    if seat.optional:
+        return e.SeatSkipped(seat.id)
+    stand_in = state.plan.policy.on_seat_failure
+    if stand_in == "hold":
+        return e.SeatPaused(seat.id, resume_at=None)
+    opinion = Opinion(
+        seat.id,
+        state.revision.id,
+        state.head_sha,
+        sitting.inputs,
+        finished=False,
+        vouches=stand_in == "approve",
+        degraded=stand_in,
+    )
+    return e.Opined(opinion)
+
+
+def _after_outage(state: ConvergenceLedger, seat: Seat, sitting: Sitting, now: datetime) -> e.Event:
+    """The last try falls on the deadline, so that a pause never escalates untested. A bot resumes by speaking."""
+    setback = sitting.setback or Setback("ENGINE_UNAVAILABLE")
+    if seat.optional and setback.code == "ENGINE_UNAVAILABLE":
+        return e.SeatSkipped(seat.id)
+    deadline = (sitting.paused_since or now) + state.plan.policy.wait.paused
+    if seat.kind == "bot" or now >= deadline:
+        return e.SeatPaused(seat.id, resume_at=None)
+    if setback.code == "ABORTED":
+        return e.SeatPaused(seat.id, resume_at=now)
+    back_off = FIRST_BACK_OFF * 2 ** min(sitting.outages - 1, 4)
+    asked = timedelta(seconds=min(setback.retry_after or 0, LONGEST_BACK_OFF.total_seconds()))
+    return e.SeatPaused(seat.id, min(now + min(max(back_off, asked), LONGEST_BACK_OFF), deadline))
+
+
+def _quiet_at(state: ConvergenceLedger) -> datetime:
+    return (state.head.at if state.head else NEVER) + state.plan.policy.wait.settle
+
+
+def _paid_in_flight(state: ConvergenceLedger) -> int:
+    return sum(1 for seat in state.plan.seats if seat.is_paid and seat.id in state.in_flight)
+
+
+def _spent_limits(state: ConvergenceLedger) -> tuple[Need, ...]:
+    budget, limits = state.budget, state.plan.policy.limits
+    spent = {"seat_runs": budget.seat_runs >= limits.seat_runs, "usd": budget.usd >= limits.usd}
+    return tuple(Need("limit", name) for name, is_spent in spent.items() if is_spent)
+
+
+def _may_start(state: ConvergenceLedger, seat: Seat, now: datetime) -> bool:
+    has_room = _paid_in_flight(state) < state.plan.policy.limits.concurrency and not _spent_limits(state)
+    return not seat.is_paid or (has_room and now >= _quiet_at(state))
+
+
+def _is_ready_to_spend(state: ConvergenceLedger, seats: list[Seat], now: datetime) -> bool:
+    waiting = (seat for seat in seats if seat.is_paid and state.sittings[seat.id].phase in ("idle", "failed"))
+    return now >= _quiet_at(state) and any(waiting)
+
+
+def _hold(state: ConvergenceLedger, seats: list[Seat], now: datetime) -> Hold:
+    wait = state.plan.policy.wait
+    sittings = {seat.id: state.sittings[seat.id] for seat in seats}
+    timers = [
+        _quiet_at(state),
+        *(sitting.attempt.at + wait.seat for sitting in sittings.values() if sitting.attempt),
+        *(sitting.resume_at for sitting in sittings.values() if sitting.resume_at),
+    ]
+    wake = min((timer for timer in timers if timer > now), default=None)
+    paused = {seat: sitting.paused_since for seat, sitting in sittings.items() if sitting.paused_since}
+    if not paused:
+        return Hold("seats", tuple(Need("seat_answer", seat) for seat in sittings), wake)
+    is_trying = any(sittings[seat].attempt for seat in paused)
+    return Hold(
+        "paused",
+        tuple(Need("seat_paused", seat) for seat in paused),
+        wake,
+        until=min(paused.values()) + wait.paused,
+        escalates_as=None if is_trying else "seat_unresolved",
+    )

@@ -1,0 +1,78 @@
+"""The events that make up a verdict: its lap, its stage, and its hand-off or escalation."""
+
+from dataclasses import replace
+from datetime import datetime
+
+from bot.core import events as e
+from bot.core import oscillation
+from bot.core.laps import Causes, Lap, Reason, Verdict
+from bot.core.ledger import ConvergenceLedger
+from bot.core.notices import Escalation, Handoff, HandoffCause
+from bot.core.oscillation import Oscillation
+from bot.core.waits import Need
+
+
+def advance(state: ConvergenceLedger, now: datetime) -> list[e.Event]:
+    return [e.LapJudged(_lap(state, "ADVANCE", now))]
+
+
+def fail(state: ConvergenceLedger, causes: Causes, now: datetime) -> list[e.Event]:
+    """Loops back or escalates. A lap that is already with the author keeps its one hand-off."""
+    charged = not causes.keys <= state.budget.excused
+    if charged and (found := oscillation.detect(state, causes)):
+        return oscillating(state, causes, found, now)
+    judged = e.LapJudged(replace(_lap(state, "LOOP_BACK", now), causes=causes, charged=charged))
+    return [judged] if state.stage == "ready" else [judged, *hand_off(state, "loop_back")]
+
+
+def oscillating(state: ConvergenceLedger, causes: Causes, found: Oscillation, now: datetime) -> list[e.Event]:
+    lap = replace(_lap(state, "ESCALATE", now), reason=found.reason, causes=causes, charged=True)
+    position = len(state.history) - (state.lap is not None)
+    escalation = replace(
+        _escalation(state, found.reason, now), laps=(*found.laps, position), findings=found.findings
+    )
+    return [e.LapJudged(lap), e.StageEntered("hitl", "escalated"), e.Escalated(escalation)]
+
+
+def escalate(
+    state: ConvergenceLedger, reason: Reason, now: datetime, needs: tuple[Need, ...] = ()
+) -> list[e.Event]:
+    """For a reason that is no failure of the work: the lap keeps whatever causes and charge it had."""
+    events: list[e.Event] = []
+    if state.head:
+        lap = state.lap or _lap(state, "ESCALATE", now)
+        events.append(e.LapJudged(replace(lap, verdict="ESCALATE", reason=reason)))
+    if state.stage != "hitl":
+        events.append(e.StageEntered("hitl", "escalated"))
+    by = state.stage_by if reason == "requested" else None
+    return [*events, e.Escalated(replace(_escalation(state, reason, now), needs=needs, by=by))]
+
+
+def send_issue_back(state: ConvergenceLedger, causes: Causes, now: datetime) -> list[e.Event]:
+    """Each backward move of an issue is a failed lap of its own."""
+    lap = Lap(state.laps + 1, "LOOP_BACK", now, causes=causes, charged=True)
+    if state.laps_left > 1:
+        return [e.LapJudged(lap)]
+    spent = tuple(at for at, each in enumerate((*state.history, lap)) if each.charged)
+    return [
+        e.LapJudged(replace(lap, verdict="ESCALATE", reason="lap_budget")),
+        e.StageEntered("hitl", "escalated"),
+        e.Escalated(replace(_escalation(state, "lap_budget", now), laps=spent)),
+    ]
+
+
+def hand_off(
+    state: ConvergenceLedger, cause: HandoffCause, text: str = "", by: str | None = None
+) -> list[e.Event]:
+    handoff = Handoff(state.handoffs + 1, cause, state.head_sha, state.visit, by, text)
+    return [e.StageEntered("ready", "handed_off", by), e.HandedOff(handoff)]
+
+
+def _lap(state: ConvergenceLedger, verdict: Verdict, now: datetime) -> Lap:
+    """While the revision is the newest lap's, a later verdict takes that lap's place."""
+    number = state.lap.number if state.lap else state.laps + 1
+    return Lap(number, verdict, now, state.visit, state.revision.id, state.head_sha)
+
+
+def _escalation(state: ConvergenceLedger, reason: Reason, now: datetime) -> Escalation:
+    return Escalation(len(state.escalations) + 1, reason, now)

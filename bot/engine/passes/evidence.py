@@ -1,0 +1,65 @@
+"""Reads the evidence of a new head commit: its diff, who pushed it, and what is pinned with a new revision."""
+
+from dataclasses import replace
+
+from bot.core.evidence import Diff
+from bot.core.observe import heads
+from bot.core.policy.errors import PolicyError, Problem
+from bot.core.policy.load import load_policy
+from bot.core.revisions import Revision
+from bot.core.snapshot import POLICY_PATHS, LinkedIssue, Pull
+from bot.engine.passes.context import Pass
+
+
+async def read_head(this: Pass, pull: Pull) -> None:
+    old = await this.current_diff() if this.state.head and this.state.findings else None
+    diff = await this.github.diff(pull)
+    revision = heads.revision_of(diff)
+    if revision.id not in this.state.revisions:
+        revision = await _pinned(this, pull, revision, diff)
+    is_change = revision.id != this.state.revision.id and pull.head != this.state.head_sha
+    heads.see_head(this.journal, pull, revision, await _pushers(this, pull) if is_change else ())
+    if old:
+        heads.move_findings(this.journal, old, diff)
+    this.diff = diff
+
+
+async def _pinned(this: Pass, pull: Pull, revision: Revision, diff: Diff) -> Revision:
+    spec = heads.spec_of(this.snapshot, await _linked_issues(this, pull))
+    return replace(revision, spec=spec, policy_problems=await _policy_problems(this, diff))
+
+
+async def _linked_issues(this: Pass, pull: Pull) -> list[LinkedIssue]:
+    """Those that GitHub did not link cost a request each, so are read only if a seat will see them."""
+    linked = {issue.number: issue for issue in pull.closes}
+    if any(seat.lens == "spec" for seat in this.plan.seats):
+        for number in this.state.facts.closes:
+            if number not in linked and (issue := await this.github.issue(number)):
+                linked[number] = issue
+    return list(linked.values())
+
+
+async def _policy_problems(this: Pass, diff: Diff) -> tuple[Problem, ...]:
+    proposed = [file.path for file in diff.files if file.path in POLICY_PATHS and file.status != "removed"]
+    texts = await this.github.texts(diff.head, proposed) if proposed else {}
+    try:
+        for path in proposed:
+            load_policy(texts.get(path), this.services.operator)
+    except PolicyError as error:
+        return error.problems
+    return ()
+
+
+async def _pushers(this: Pass, pull: Pull) -> frozenset[str]:
+    """The webhooks' senders, else the repository's activity, else the commits' authors."""
+    authors = frozenset(commit.author for commit in pull.commits if commit.author)
+    pushes = await this.services.store.pushes(this.case.subject)
+    since = this.state.head_sha
+    if not since:
+        return authors | {push.sender for push in pushes}
+    by_result = {push.after: push for push in pushes}
+    senders, at = set(), pull.head
+    while at != since and (push := by_result.pop(at, None)):
+        senders.add(push.sender)
+        at = push.before
+    return frozenset(senders) if at == since else await this.github.pushers(pull, since) or authors | senders

@@ -1,0 +1,121 @@
+"""Reads what the core needs beyond the snapshot, and only when something is new."""
+
+import asyncio
+from dataclasses import replace
+
+from bot.core import ci
+from bot.core import events as e
+from bot.core.actors import Actor
+from bot.core.letters import ButtonPress, SeatResult
+from bot.core.observe import acts, bots, heads, results, reviews, subject
+from bot.core.observe.following import follow_pulls
+from bot.core.observe.orders import Order
+from bot.core.snapshot import LabelMove, Pull, Review
+from bot.core.upkeep import size_up
+from bot.engine.ledgers import state_of
+from bot.engine.passes.context import Pass
+from bot.engine.passes.evidence import read_head
+from bot.seats.bots import read_bots
+
+
+async def observe(this: Pass) -> None:
+    """Acts come before a new head: what was said before we saw a revision was not said of it."""
+    journal, snapshot, pull = this.journal, this.snapshot, this.snapshot.pull
+    subject.describe(journal, snapshot)
+    this.plan = subject.read_plan(journal, snapshot.policy, this.services.operator)
+    if pull and subject.enters_by_itself(this.plan, this.state, snapshot, await _closes_tracked_issue(this)):
+        subject.track(journal, this.plan)
+    if pull and _is_watched(this) and not heads.has_moved(this.state, pull):
+        heads.see_signals(journal, pull, this.formats.values())
+    await _hear_letters_and_acts(this)
+    if pull and _is_watched(this):
+        await _observe_pull(this, pull)
+    elif not pull and this.state.tracked:
+        closing = await this.services.store.closing(snapshot.repo.id, snapshot.number)
+        follow_pulls(journal, {each.number: each.summary for each in closing})
+
+
+def _is_watched(this: Pass) -> bool:
+    """Under a broken policy every revision is recorded, so that a maintainer can approve the one that mends it."""
+    state = this.state
+    return state.facts.status == "open" and (state.tracked or (state.is_shut and not state.released))
+
+
+async def _closes_tracked_issue(this: Pass) -> bool:
+    if this.state.tracked or not this.state.facts.closes:
+        return False
+    closed = await this.services.store.subjects(this.snapshot.repo.id, this.state.facts.closes)
+    return any(each.summary.kind == "issue" and each.summary.stage for each in closed.values())
+
+
+async def _hear_letters_and_acts(this: Pass) -> None:
+    letters = [letter for _, letter in this.case.letters]
+    for letter in letters:
+        if isinstance(letter, SeatResult):
+            results.hear_result(this.journal, letter, await this.current_diff())
+    presses = [letter for letter in letters if isinstance(letter, ButtonPress)]
+    new = acts.new_acts(this.plan, this.state, this.snapshot, presses)
+    standings = await _standings(this, [act.by for act in new])
+    moved_by_maintainer = any(isinstance(act, LabelMove) and standings[act.by].can_write for act in new)
+    through_apps = (
+        await this.github.moves_through_apps(this.snapshot.number) if moved_by_maintainer else set()
+    )
+    known: list[acts.Act] = []
+    for act in new:
+        by = standings[act.by]
+        if isinstance(act, Order):
+            through_app = bool(
+                act.comment and by.can_write and await this.github.comment_through_app(act.comment)
+            )
+        else:
+            through_app = act.id in through_apps
+        known.append(replace(act, by=replace(by, through_app=through_app)))
+    acts.hear_acts(this.journal, this.plan, known)
+
+
+async def _standings(this: Pass, actors: list[Actor]) -> dict[Actor, Actor]:
+    distinct = list(dict.fromkeys(actors))
+    found = await asyncio.gather(*(this.github.standing(actor, this.plan.teams) for actor in distinct))
+    return dict(zip(distinct, found, strict=True))
+
+
+async def _observe_pull(this: Pass, pull: Pull) -> None:
+    journal = this.journal
+    if this.state.tracked and "entry" not in this.state.seen:
+        await _on_entry(this, pull)
+    if heads.has_moved(this.state, pull):
+        await read_head(this, pull)
+        heads.see_signals(journal, pull, this.formats.values())
+    if not this.state.tracked:
+        return
+    journal.record(*size_up(this.state))
+    new_reviews = reviews.new_reviews(this.state, pull)
+    for review in await _with_standings(this, new_reviews):
+        reviews.hear_review(journal, pull, review, await this.current_diff())
+    listed = [seat.bot for seat in this.plan.seats if seat.bot and seat.listed]
+    for seat, message in bots.new_messages(this.state, read_bots(this.snapshot, this.formats, listed)):
+        bots.hear_bot(journal, pull, seat, message, await this.current_diff())
+    reviews.hear_replies(journal, this.snapshot, pull)
+    if this.state.stage != "hitl" and ci.wants_scan(this.state):
+        scan = await this.github.scan(this.snapshot.number, base_ref=pull.base_ref)
+        if scan != this.state.signals.scan:
+            journal.record(e.ScanRead(scan))
+
+
+async def _with_standings(this: Pass, new: list[Review]) -> list[Review]:
+    known = await _standings(this, [actor for each in new for actor in (each.by, each.dismissed_by) if actor])
+    return [
+        replace(each, by=known[each.by], dismissed_by=known[each.dismissed_by] if each.dismissed_by else None)
+        for each in new
+    ]
+
+
+async def _on_entry(this: Pass, pull: Pull) -> None:
+    """Once per pull request: is its author a stranger, and does it replace another?"""
+    store, facts = this.services.store, this.state.facts
+    this.journal.record(e.Noted(("entry",)))
+    if not facts.author.bot:
+        this.journal.record(e.Described(replace(facts, author=await this.github.standing(facts.author, ()))))
+    replaced = await store.predecessors(this.snapshot.repo.id, pull.head_ref, facts.closes)
+    if replaced := [each for each in replaced if each.number != facts.number]:
+        subject.inherit(this.journal, state_of(await store.ledger(replaced[0].id)))

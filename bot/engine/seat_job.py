@@ -1,0 +1,113 @@
+"""Runs one attempt of a model or external seat, apart from any pass, and puts the result in the inbox."""
+
+import asyncio
+import hashlib
+import logging
+import secrets
+from dataclasses import dataclass
+from datetime import timedelta
+
+from bot.core import briefs
+from bot.core.answers import Answer, Brief, NoAnswer
+from bot.core.ledger import ConvergenceLedger
+from bot.core.letters import SeatResult
+from bot.core.observe.results import seat_attempting
+from bot.core.plan import Seat
+from bot.core.writes import Dispatch
+from bot.engine.ledgers import state_of
+from bot.engine.links import answer_url
+from bot.engine.services import Services
+from bot.github.errors import GitHubError, Refused
+from bot.github.repository import RepoClient
+from bot.seats import external
+from bot.seats.models import GUIDANCE_PATHS
+from bot.store.records import Case, Job
+
+log = logging.getLogger(__name__)
+
+DAY = timedelta(days=1)
+
+
+@dataclass(frozen=True, slots=True)
+class HeadWorkspace:
+    github: RepoClient
+    head: str
+
+    async def read(self, path: str) -> bytes | None:
+        return await self.github.read(self.head, path)
+
+    async def list(self, path: str) -> list[str] | None:
+        return await self.github.list(self.head, path)
+
+
+def token_hash(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+async def run_seat(services: Services, job_id: int) -> None:
+    job = await services.store.job(job_id)
+    if job is None or job.done:
+        return
+    try:
+        result = await _run(services, job)
+    except asyncio.CancelledError:
+        await _hand_in(services, job, NoAnswer("ABORTED", "Lapgate was shutting down."))
+        raise
+    except GitHubError as error:
+        log.warning("a seat could not reach GitHub: %s", error)
+        result = NoAnswer("INTERNAL_ERROR", "GitHub could not be reached.")
+    if result:
+        await _hand_in(services, job, result)
+
+
+async def _hand_in(services: Services, job: Job, result: Answer | NoAnswer) -> None:
+    """Shielded: an answer that has been paid for is stored even if we are stopping."""
+    letter = SeatResult(job.attempt, result)
+    await asyncio.shield(services.store.finish_job(job.id, letter, result.usage.usd, services.clock.now()))
+
+
+async def _run(services: Services, job: Job) -> Answer | NoAnswer | None:
+    """None once an external seat has been dispatched: its answer comes by the API."""
+    case = await services.store.load(job.subject_id)
+    state = state_of(case.rows)
+    seat = state.plan.seat(seat_attempting(state, job.attempt) or "")
+    if seat is None or case.paused:
+        return NoAnswer("ABORTED", "Lapgate was paused.")
+    github = services.github.repo(case.subject.repo)
+    if seat.kind == "external":
+        return await _dispatch(services, github, job, case, await _brief(services, github, job, state, seat))
+    if await services.store.spent_since(services.clock.now() - DAY) >= services.settings.usd_per_day:
+        return NoAnswer("DAILY_LIMIT", "The operator's LAPGATE_USD_PER_DAY is spent.")
+    brief = await _brief(services, github, job, state, seat)
+    return await services.reviewer.review(brief, HeadWorkspace(github, brief.diff.head))
+
+
+async def _brief(
+    services: Services, github: RepoClient, job: Job, state: ConvergenceLedger, seat: Seat
+) -> Brief:
+    diff = await services.store.diff(job.subject_id, state.in_flight[seat.id].head)
+    if diff is None:
+        raise LookupError("the diff that this attempt is about is not stored")
+    verdict = briefs.last_whole_verdict(state, seat)
+    previous = await services.store.diff(job.subject_id, verdict.head) if verdict else None
+    guidance = await github.texts(diff.base, GUIDANCE_PATHS) if seat.kind == "model" else {}
+    return briefs.brief(state, seat, diff, previous, guidance)
+
+
+async def _dispatch(
+    services: Services, github: RepoClient, job: Job, case: Case, brief: Brief
+) -> NoAnswer | None:
+    """The token's hash is stored first: a crash then costs a timeout, never a second dispatch."""
+    url = answer_url(services.settings, job.id)
+    if url is None:
+        return NoAnswer("ENGINE_UNAVAILABLE", "An external seat needs the operator to set LAPGATE_URL.")
+    token = secrets.token_urlsafe(32)
+    await services.store.await_answer(job.id, token_hash(token))
+    payload = external.dispatch_payload(brief, number=case.subject.number, answer_url=url, token=token)
+    try:
+        await github.dispatch(Dispatch(external.EVENT_TYPE, payload))
+    except Refused:
+        return NoAnswer(
+            "ENGINE_UNAVAILABLE", "GitHub refused the dispatch; the App needs write access to contents."
+        )
+    return None

@@ -1,0 +1,64 @@
+"""`POST /api/seats/{job}/answer`: where an external seat hands in its review."""
+
+import hmac
+
+from starlette.requests import Request
+from starlette.responses import JSONResponse, Response
+
+from bot.core.answers import Answer, NoAnswer
+from bot.core.letters import SeatResult
+from bot.core.observe.results import seat_attempting
+from bot.engine.ledgers import state_of
+from bot.engine.seat_job import token_hash
+from bot.engine.services import Services
+from bot.seats.external import parse_answer
+from bot.store.records import Job
+
+LARGEST_ANSWER = 2_000_000
+_LARGEST_ID = 2**63 - 1
+
+
+async def answer(request: Request) -> Response:
+    """The token is good for one answer, a void one too: nobody can try digests until one fits."""
+    services: Services = request.app.state.engine.services
+    job = await _authorised_job(services, request)
+    if job is None:
+        return JSONResponse({"error": "The token is wrong."}, 401, {"WWW-Authenticate": "Bearer"})
+    state = state_of(await services.store.ledger(job.subject_id))
+    seat, now = seat_attempting(state, job.attempt), services.clock.now()
+    if job.done or seat is None or now >= state.in_flight[seat].at + state.plan.policy.wait.seat:
+        return _over()
+    result, problem = await _read(request)
+    if not await services.store.finish_job(job.id, SeatResult(job.attempt, result), 0.0, now):
+        return _over()
+    if isinstance(result, Answer) and result.digest != state.in_flight[seat].digest:
+        problem = "The digest is not the one that was dispatched."
+    if problem:
+        return JSONResponse({"error": f"{problem} This run is void."}, 422)
+    return JSONResponse({"status": "accepted"}, 202)
+
+
+def _over() -> Response:
+    reason = "This dispatch is over: it was already answered, the answer is late, or a push cancelled it."
+    return JSONResponse({"error": reason}, 409)
+
+
+async def _authorised_job(services: Services, request: Request) -> Job | None:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    job_id = request.path_params["job"]
+    job = await services.store.job(job_id) if job_id <= _LARGEST_ID else None
+    if job is None or job.token_hash is None or scheme.lower() != "bearer":
+        return None
+    return job if hmac.compare_digest(job.token_hash, token_hash(token.strip())) else None
+
+
+async def _read(request: Request) -> tuple[Answer | NoAnswer, str]:
+    body = bytearray()
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            if len(body) > LARGEST_ANSWER:
+                raise ValueError(f"The answer is larger than {LARGEST_ANSWER:,} bytes")
+        return parse_answer(bytes(body)), ""
+    except ValueError as error:
+        return NoAnswer("MALFORMED", "Its answer could not be read."), f"{str(error).rstrip('.')}."
