@@ -51,9 +51,9 @@ def read(*things, listed=True, formats=None, reactions=()):
 
 def passes(messages):
     """Whether the core could take these messages of one revision for a pass."""
-    remarks = [remark for message in messages for remark in message.remarks]
+    verdicts = [message for message in messages if message.remarks or message.outcome == "clean"]
     return (
-        bool(remarks or any(message.outcome == "clean" for message in messages))
-        and not any(message.partial for message in messages)
-        and all(remark.severity in ("nit", "minor") for remark in remarks)
+        bool(verdicts)
+        and not any(verdict.partial for verdict in verdicts)
+        and all(remark.severity in ("nit", "minor") for verdict in verdicts for remark in verdict.remarks)
     )

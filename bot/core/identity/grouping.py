@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from bot.core.identity.contrast import are_opposed, name_other_sites, swapped
+from bot.core.identity.contrast import SHORT, are_opposed, name_other_sites, swapped
 from bot.core.identity.wording import Wording, read_wording
 
 SAME_DEFECT = 0.37
@@ -11,7 +11,7 @@ SAME_DEFECT = 0.37
 CONTRAST = 0.6
 """What is left of two findings' likeness when something sets them apart."""
 FEW_TERMS = 3
-"""Sharing fewer terms than this proves nothing; nor does sharing only identifiers."""
+"""Sharing fewer terms than this proves nothing; nor do two sentences that share only identifiers."""
 
 
 def group_by_wording(texts: Sequence[str], threshold: float = SAME_DEFECT) -> list[int]:
@@ -32,7 +32,8 @@ def group_by_wording(texts: Sequence[str], threshold: float = SAME_DEFECT) -> li
 def likeness(one: Wording, other: Wording) -> float:
     """The cosine of their terms, from 0 to 1, less where something sets them apart."""
     shared = one.terms & other.terms
-    is_thin = len(shared) < FEW_TERMS or shared <= one.placing & other.placing
+    is_short = max(len(one.terms), len(other.terms)) <= SHORT
+    is_thin = len(shared) < FEW_TERMS or (is_short and shared <= one.placing & other.placing)
     if not shared or (is_thin and one.terms != other.terms):
         return 0.0
     cosine = len(shared) / math.sqrt(len(one.terms) * len(other.terms))

@@ -49,7 +49,7 @@ class _Reader:
         messages = reviews + notes
         for check in pull.signals.checks:
             if self._bot.owns(check):
-                messages += self._check(check, pull, messages)
+                messages = self._with_check(check, pull, messages)
         reactions = [reaction for reaction in pull.reactions if self._is_by(reaction.by)]
         return [
             *(replace(message, key=f"{message.key}:{_meaning(message)}") for message in messages),
@@ -105,29 +105,28 @@ class _Reader:
         key = f"{self._name}:{source}"
         yield BotMessage(key, self._name, login, outcome, at, body.commit, tuple(remarks), partial)
 
-    def _check(self, check: Check, pull: Pull, others: Sequence[BotMessage]) -> list[BotMessage]:
-        """A check sums up the review posted beside it, so it brings only the findings that are not there."""
-        body = Reading("running") if check.result == "pending" else self._read(read_body, check.output)
-        if not self._bot.is_author_of(check):
-            # Anyone who can push can set a commit status: it may make us wait, and no more.
-            body = Reading(body.outcome if body.outcome in ("running", "unavailable") else "unknown")
-        elif body.outcome == "clean" and check.result not in ("success", "neutral"):
-            body = Reading()
-        posted = [
-            remark
-            for other in others
-            if other.commit and pull.head.startswith(other.commit)
-            for remark in other.remarks
-        ]
+    def _with_check(self, check: Check, pull: Pull, others: Sequence[BotMessage]) -> list[BotMessage]:
+        """A check sums up the review beside it: it adds the findings that are not there, or casts doubt."""
+        body = self._check_output(check)
+        beside = [other for other in others if other.commit and pull.head.startswith(other.commit)]
+        posted = [remark for other in beside for remark in other.remarks]
         places = {remark.place for remark in posted}
         remarks = self._remarks((item for item in body.items if item.place not in places), check.url)
-        read = posted + remarks
-        # With nothing read yet there is no pass to hold back.
-        partial = body.partial or (bool(read) and _lacks(body, read))
+        partial = body.partial or _lacks(body, posted + remarks)
         key = f"{self._name}:check:{check.name}:{check.at.isoformat() if check.at else ''}"
         at = check.at or (pull.commits[-1].at if pull.commits else _NEVER)
         login = self._bot.logins[0]
-        return [BotMessage(key, self._name, login, body.outcome, at, pull.head, tuple(remarks), partial)]
+        return [
+            *(replace(other, partial=True) if partial and other in beside else other for other in others),
+            BotMessage(key, self._name, login, body.outcome, at, pull.head, tuple(remarks), partial),
+        ]
+
+    def _check_output(self, check: Check) -> Reading:
+        body = Reading("running") if check.result == "pending" else self._read(read_body, check.output)
+        if not self._bot.is_author_of(check):
+            # Anyone who can push can set a commit status: it may make us wait, and no more.
+            return Reading(body.outcome if body.outcome in ("running", "unavailable") else "unknown")
+        return Reading() if body.outcome == "clean" and check.result not in ("success", "neutral") else body
 
     def _reaction(self, reaction: Reaction, notes: Sequence[BotMessage]) -> Iterator[BotMessage]:
         meanings: dict[str | None, BotOutcome] = {
