@@ -126,7 +126,10 @@ class Rig:
 
     async def _flow(self, seats: bool) -> None:
         for _ in range(MOST_ROUNDS):
-            await self.github.webhooks.deliver(client=self._hooks)
+            for delivery in await self.github.webhooks.deliver(client=self._hooks):
+                # A sweep would make up for it, and so hide it.
+                if 400 in delivery.statuses:
+                    raise RigFailure(f"The server took GitHub's {delivery.name} delivery for malformed.")
             await self._until_settled(seats)
             if not self.github.webhooks.outbox:
                 return

@@ -30,7 +30,7 @@ def _misses(expect: Expect, scene: Scene, rig: Rig, state: Mapping[str, Any]) ->
         holds = {name.lower() for name in wanted} <= set(seen) if key == "labels" else wanted == seen
         if not holds:
             yield f"{key}: wanted {_shown(wanted)}, saw {_shown(seen)}"
-    texts = [text for writing in writings_in(rig.github.requests) for text in writing.texts]
+    texts = [text for writing in writings_in(scene.repo) for text in writing.texts]
     for wanted in map(scene.fill, expect.says):
         if not any(wanted in text for text in texts):
             yield f"says: wanted {_shown(wanted)}, saw it in none of the {len(texts)} texts the bot wrote"
@@ -61,9 +61,7 @@ def _on_the_rig(key: str, expect: Expect, scene: Scene, rig: Rig) -> Any:
         case "merged":
             return scene.pull.merged
         case "handoffs":
-            return sum(
-                w.is_handoff and w.number == scene.pull.number for w in writings_in(rig.github.requests)
-            )
+            return sum(w.is_handoff and w.number == scene.pull.number for w in writings_in(scene.repo))
         case "escalations":
             return sum(issue.is_open and HUMAN_REQUIRED in issue.label_names for issue in scene.escalations)
         case "seat_runs":

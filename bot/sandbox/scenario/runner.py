@@ -43,5 +43,5 @@ async def stage_scenario(
             raise Unmet(f"{scenario.where(line)}:\n{indent(str(error), '  ')}") from None
         finally:
             if watch:
-                watch(line, writings_in(rig.github.requests[logged:]))
+                watch(line, writings_in(story.repo, logged))
     return story

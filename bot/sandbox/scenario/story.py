@@ -26,7 +26,7 @@ class Story(Scene):
 
     @property
     def writings(self) -> list[Writing]:
-        return writings_in(self.github.requests)
+        return writings_in(self.repo)
 
     async def state(self, target: steps.Target = "pull") -> dict[str, Any]:
         return await self.rig.state(self.subject(target))

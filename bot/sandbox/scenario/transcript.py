@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from rich.console import Console, RenderableType
-from rich.markdown import Markdown
+from rich.console import Console, ConsoleOptions, RenderableType, RenderResult
+from rich.markdown import CodeBlock, Markdown
 from rich.padding import Padding
 from rich.panel import Panel
 from rich.text import Text
@@ -18,6 +18,17 @@ from bot.sandbox.scenario.writings import Writing
 _FOLDED = re.compile(r"<details>\s*<summary>(.*?)</summary>.*?</details>", re.DOTALL)
 _MARKER = re.compile(r"<!--.*?-->", re.DOTALL)
 _CHECK_COLOURS = {"success": "green", "failure": "red", "action_required": "magenta", "pending": "yellow"}
+
+
+class _Code(CodeBlock):
+    """Without rich's padding and dark ground, which double a comment's height."""
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        yield Padding(Text(self.text.plain.rstrip(), "cyan"), (0, 0, 0, 2))
+
+
+class _Comment(Markdown):
+    elements = Markdown.elements | {"fence": _Code}
 
 
 class Transcript:
@@ -38,7 +49,7 @@ class Transcript:
     def _pieces(self, writings: Sequence[Writing]) -> Iterator[RenderableType]:
         for is_act, run in groupby(writings, lambda writing: writing.kind == "act"):
             if is_act:
-                yield Text("  ".join(writing.headline for writing in run), "blue")
+                yield Text("\n".join(writing.headline for writing in run), "blue")
             else:
                 yield from map(self._piece, run)
 
@@ -54,10 +65,10 @@ class Transcript:
             return Text(writing.headline, _CHECK_COLOURS.get(state, "dim"))
         body = _MARKER.sub("", _FOLDED.sub(r"▸ \1", writing.body)).strip()
         if writing.is_status:
-            return _panel(Markdown(body.partition("\n\n")[0]), "Status comment", "dim")
+            return _panel(_Comment(body.partition("\n\n")[0]), "Status comment", "blue")
         if writing.is_handoff:
-            return _panel(Markdown(body), f"Hand-off on #{writing.number}", "yellow")
-        return _panel(Markdown(body), writing.headline, "magenta" if writing.kind == "issue" else "cyan")
+            return _panel(_Comment(body), f"Hand-off on #{writing.number}", "yellow")
+        return _panel(_Comment(body), writing.headline, "magenta" if writing.kind == "issue" else "cyan")
 
 
 def _panel(content: RenderableType, title: str, colour: str) -> Panel:

@@ -1,12 +1,13 @@
 """What the bot has written, read from the simulated GitHub's log, so that an edit hides nothing."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 from urllib.parse import unquote
 
-from bot.sandbox.github import Exchange
+from bot.sandbox.github import Exchange, Issue, Repository
+from bot.sandbox.github.labels import Label
 
 Kind = Literal["comment", "edit", "issue", "check", "act"]
 
@@ -36,14 +37,36 @@ class Writing:
         return _STATUS in self.body
 
 
-def writings_in(log: Iterable[Exchange]) -> list[Writing]:
-    return [writing for done in log if done.is_write and done.applied and (writing := _writing(done))]
+def writings_in(repo: Repository, since: int = 0) -> list[Writing]:
+    """From the request at index `since` of the log. A write counts even if its answer was lost."""
+    writes = (done for done in repo.github.requests[since:] if done.is_write and done.applied)
+    found = (_mutation(repo, done) if done.is_graphql else _call(repo, done) for done in writes)
+    return list(filter(None, found))
 
 
-def _writing(done: Exchange) -> Writing | None:
+def _mutation(repo: Repository, done: Exchange) -> Writing | None:
+    sent, nodes = done.request.get("variables") or {}, repo.github.nodes
+    subject = nodes.get(sent.get("subject") or sent.get("pull", ""))
+    if not isinstance(subject, Issue):
+        return Writing("act", done.operation, None, tuple(_prose(sent)))
+    if subject.repository is not repo:
+        return None
+    moves = [
+        f"{sign}{label.name}"
+        for sign, key in (("-", "remove"), ("+", "add"))
+        for label in map(nodes.get, sent.get(key, ()))
+        if isinstance(label, Label)
+    ]
+    deed = f"labels {' '.join(moves)}" if moves else done.operation
+    return Writing("act", f"#{subject.number} {deed}", subject.number, tuple(_prose(sent)))
+
+
+def _call(repo: Repository, done: Exchange) -> Writing | None:
+    _, _, owner, name, *route = map(unquote, done.path.split("/"))
+    if repo.github.names.get(f"{owner}/{name}".lower()) is not repo:
+        return None
     sent = done.request if isinstance(done.request, dict) else {}
     texts, body = tuple(_prose(sent)), sent.get("body") or ""
-    route = [unquote(part) for part in done.path.split("/")[4 if done.path.startswith("/repos/") else 3 :]]
     match done.method, route:
         case "POST", ["issues", number, "comments"]:
             return Writing("comment", f"Comment on #{number}", int(number), texts, body)
@@ -66,10 +89,6 @@ def _writing(done: Exchange) -> Writing | None:
 
 def _deed(done: Exchange, route: list[str], sent: dict[str, object]) -> str:
     match done.method, route, sent:
-        case "POST", ["labels"], {"labels": list(names)}:
-            return " ".join(f"+{name}" for name in names)
-        case "DELETE", ["labels", name], _:
-            return f"-{name}"
         case "PATCH", [], {"state": state}:
             return "closed" if state == "closed" else "reopened"
         case "PUT", ["merge"], _:
