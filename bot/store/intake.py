@@ -72,7 +72,7 @@ def _apply(db: Connection, repo: Repo, effect: effects.RepoEffect, now: datetime
         case effects.MarkIfKnown(number):
             marks.mark_numbers(db, repo.id, [number], now)
         case effects.MarkHead(head, numbers, only_checks):
-            marks.mark(db, _open_at(repo, head, numbers), now, only_checks=only_checks)
+            marks.mark(db, _open_at(db, repo, head, numbers), now, only_checks=only_checks)
         case effects.MarkOpen(whole_installation):
             neighbours = select(repositories.c.id).where(repositories.c.installation == repo.installation)
             marks.mark(
@@ -86,7 +86,7 @@ def _apply(db: Connection, repo: Repo, effect: effects.RepoEffect, now: datetime
         case effects.NoteCheck():
             db.execute(_note_check(db.dialect.name), asdict(effect) | {"repo_id": repo.id, "at": now})
         case effects.PressButton(head, letter):
-            marks.post(db, _open_at(repo, head), letter, now)
+            marks.post(db, _open_at(db, repo, head), letter, now)
         case effects.SweepSoon(branch):
             if branch is None or not _is_open_head(db, repo, branch):
                 repos.hasten_sweep(db, repo.id, now)
@@ -102,12 +102,11 @@ def _note_check(dialect: str) -> Executable:
     return new.on_conflict_do_update(index_elements=["repo_id", "head", "id"], set_={"completed": completed})
 
 
-def _open_at(repo: Repo, head: str, numbers: Sequence[int] = ()) -> ColumnElement[bool]:
-    """A union, because SQLite answers the same OR by reading the whole repository."""
-    found = subjects.alias()
-    ways = (found.c.head == head, found.c.announced_head == head, found.c.number.in_(numbers))
-    ids = union_all(*(select(found.c.id).where(found.c.repo_id == repo.id, way) for way in ways))
-    return marks.IS_OPEN & subjects.c.id.in_(ids)
+def _open_at(db: Connection, repo: Repo, head: str, numbers: Sequence[int] = ()) -> ColumnElement[bool]:
+    """Looked up by a union: given an OR or a subquery, either database may read the whole repository."""
+    ways = (subjects.c.head == head, subjects.c.announced_head == head, subjects.c.number.in_(numbers))
+    here = select(subjects.c.id).where(subjects.c.repo_id == repo.id, marks.IS_OPEN)
+    return subjects.c.id.in_(db.scalars(union_all(*(here.where(way) for way in ways))).all())
 
 
 def _is_open_head(db: Connection, repo: Repo, branch: str) -> bool:

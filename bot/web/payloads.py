@@ -95,9 +95,9 @@ class MergeGroup(BaseModel):
 
 
 class PushedCommit(BaseModel):
-    added: list[str] = []
-    modified: list[str] = []
-    removed: list[str] = []
+    added: tuple[str, ...] = ()
+    modified: tuple[str, ...] = ()
+    removed: tuple[str, ...] = ()
 
 
 class Payload(BaseModel):
@@ -105,7 +105,7 @@ class Payload(BaseModel):
     sender: Account | None = None
     installation: Identified | None = None
     repository: Repository | None = None
-    repositories_removed: list[Identified] = []
+    repositories_removed: tuple[Identified, ...] = ()
     pull_request: PullRequest | None = None
     issue: Issue | None = None
     comment: Post | None = None
@@ -122,7 +122,7 @@ class Payload(BaseModel):
     after: str | None = None
     created: bool = False
     forced: bool = False
-    commits: list[PushedCommit] = []
+    commits: tuple[PushedCommit, ...] = ()
 
 
 def parse(body: bytes) -> Payload | None:
