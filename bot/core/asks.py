@@ -24,7 +24,8 @@ def people_to_ask(state: ConvergenceLedger) -> Iterator[tuple[str, tuple[str, ..
 def bots_to_ask(state: ConvergenceLedger) -> Iterator[Seat]:
     """Listed bots that have reviewed before, or stayed silent. One that said it cannot is left in peace."""
     for seat in state.plan.seats:
-        sitting = state.sittings.get(seat.id)
-        if seat.kind == "bot" and seat.listed and sitting and sitting.attempt and not sitting.outages:
-            if seat.id in state.opinions or sitting.voids or state.budget.number > 1:
-                yield seat
+        if seat.kind != "bot" or not seat.listed or seat.id not in state.in_flight:
+            continue
+        sitting = state.sittings[seat.id]
+        if not sitting.outages and (seat.id in state.opinions or sitting.voids or state.budget.number > 1):
+            yield seat

@@ -22,7 +22,7 @@ def last_whole_verdict(state: ConvergenceLedger, seat: Seat) -> Opinion | None:
 def brief(
     state: ConvergenceLedger, seat: Seat, diff: Diff, previous: Diff | None, guidance: Mapping[str, str]
 ) -> Brief:
-    """`previous` is the diff of `last_whole_verdict`. It is of use only if the seat vouched for it as it was."""
+    """`previous` is the diff of `last_whole_verdict`; only the files that the seat saw then are of use."""
     findings, verdict = state.findings.values(), last_whole_verdict(state, seat)
     if previous and verdict and previous.base_ref == diff.base_ref:
         files = tuple(file for file in previous.files if file.path in verdict.inputs)

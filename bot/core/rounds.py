@@ -87,7 +87,7 @@ def _after_retries(state: ConvergenceLedger, seat: Seat, sitting: Sitting) -> e.
 
 
 def _after_outage(state: ConvergenceLedger, seat: Seat, sitting: Sitting, now: datetime) -> e.Event:
-    """The last try falls on the deadline, so that a pause never escalates untested. A bot resumes by speaking."""
+    """The last try falls on the deadline, so a pause never escalates untested. A bot resumes by speaking."""
     setback = sitting.setback or Setback("ENGINE_UNAVAILABLE")
     if seat.optional and setback.code == "ENGINE_UNAVAILABLE":
         return e.SeatSkipped(seat.id)

@@ -42,11 +42,8 @@ def _cancel_attempts(state: ConvergenceLedger) -> list[e.Event]:
 def _restore_opinions(state: ConvergenceLedger) -> list[e.Event]:
     """One verdict per seat and inputs: when inputs come back, so does the verdict, unpaid."""
     current = seating.current_opinions(state)
-    return [
-        e.Opined(past)
-        for past in state.past_opinions
-        if past.seat not in current and seating.is_current(state, past)
-    ][:1]
+    back = {past.seat: past for past in state.past_opinions if seating.is_current(state, past)}
+    return [e.Opined(past) for seat, past in back.items() if seat not in current]
 
 
 def _lapse_findings(state: ConvergenceLedger) -> list[e.Event]:

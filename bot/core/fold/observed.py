@@ -75,7 +75,9 @@ def _new_run(state: ConvergenceLedger, plan: Plan) -> ConvergenceLedger:
 
 
 def _reviewer(seat: Seat | None) -> tuple[object, ...] | None:
-    return seat and (
+    if seat is None:
+        return None
+    return (
         seat.kind,
         seat.model,
         seat.lens,

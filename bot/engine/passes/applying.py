@@ -21,13 +21,18 @@ from bot.report.status import status_comment
 async def apply(this: Pass) -> None:
     pull, is_open = this.snapshot.pull, this.snapshot.status == "open"
     enforcing = this.plan.policy.mode == "enforce"
-    shown = await show_check(this, pull) if pull and is_open else None
+    escalation = this.state.escalation if enforcing else None
+    # The check links a new escalation's issue, so it waits for that: unless there is a success to take back.
+    can_wait = escalation and not escalation.issue and not (pull and _shows_success(pull))
+    shown = await show_check(this, pull) if pull and is_open and not can_wait else None
     if enforcing:
         await _move_labels(this)
     await _answer_commands(this, aloud=enforcing)
     await escalating.close_ended(this)
-    if enforcing and this.state.escalation:
-        await escalating.call_a_person(this, this.state.escalation)
+    if escalation:
+        await escalating.call_a_person(this, escalation)
+        if pull and (can_wait or this.state.escalation != escalation):
+            await show_check(this, pull)
     if pull and this.plan.policy.mode != "disabled":
         await _show_status(this)
     if pull and is_open and enforcing:
@@ -36,6 +41,10 @@ async def apply(this: Pass) -> None:
         await _ask_for_reviews(this)
         if shown == "success":
             await _merge(this, pull)
+
+
+def _shows_success(pull: Pull) -> bool:
+    return pull.check is not None and pull.check.state in ("success", "neutral")
 
 
 async def _move_labels(this: Pass) -> None:
@@ -100,7 +109,7 @@ async def _request_once(this: Pass, key: str, logins: tuple[str, ...]) -> None:
 
 
 async def _merge(this: Pass, pull: Pull) -> None:
-    """Only the converged commit, and only the bottom of a stack. Whoever takes it out of the queue is not fought."""
+    """Only the converged commit, only the bottom of a stack, and once: whoever dequeues it is not fought."""
     state, method = this.state, this.plan.policy.merge
     key = f"merge-{state.head_sha}-{state.budget.number}"
     if method == "never" or not state.converged or pull.stacked_on or pull.queued or key in state.delivered:

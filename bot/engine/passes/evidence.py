@@ -1,4 +1,4 @@
-"""Reads the evidence of a new head commit: its diff, who pushed it, and what is pinned with a new revision."""
+"""Reads the evidence of a new head: its diff, who pushed it, and what is pinned with a new revision."""
 
 from dataclasses import replace
 

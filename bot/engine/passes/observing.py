@@ -36,7 +36,7 @@ async def observe(this: Pass) -> None:
 
 
 def _is_watched(this: Pass) -> bool:
-    """Under a broken policy every revision is recorded, so that a maintainer can approve the one that mends it."""
+    """Under a broken policy every revision is recorded, so that the one that mends it can be approved."""
     state = this.state
     return state.facts.status == "open" and (state.tracked or (state.is_shut and not state.released))
 

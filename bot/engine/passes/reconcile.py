@@ -40,7 +40,7 @@ async def reconcile(services: Services, subject_id: int) -> datetime | None:
 
 
 async def report_failure(services: Services, subject_id: int, error: str) -> None:
-    """Says on the check that this subject's passes keep failing, unless it shows a verdict that still holds."""
+    """Says on the check that passes keep failing, unless it shows a verdict that still holds."""
     case = await services.store.load(subject_id)
     summary = case.subject.summary
     if case.paused or summary.status != "open":
@@ -81,7 +81,7 @@ async def _can_wait_unread(services: Services, case: Case, state: ConvergenceLed
 
 
 async def _commit(this: Pass) -> None:
-    """The decision is in the ledger before any write, so a crash between two writes heals on the next pass."""
+    """The decision is stored before any write, so a crash between two writes heals on the next pass."""
     subject, events = this.case.subject, [event for event, _ in this.journal.added]
     if (
         not events
