@@ -1,5 +1,6 @@
 """`GET /api/state`: the subjects' ledgers, a page at a time."""
 
+import asyncio
 from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -49,6 +50,7 @@ async def state(request: Request) -> Response:
     for subject in page.subjects:
         # A deleted repository's name can be taken again, and then the newer subject has the key.
         ledgers.setdefault(f"{subject.repo}#{subject.number}", {**_document(subject), "repo": subject.repo})
+        await asyncio.sleep(0)  # Folding a whole page at once would keep webhooks waiting.
     cursor = None if page.next_before is None else str(page.next_before)
     return JSONResponse(
         {"convergence_ledgers": ledgers, "next": cursor}, headers={"Cache-Control": "no-store"}

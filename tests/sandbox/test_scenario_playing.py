@@ -71,6 +71,21 @@ async def test_a_minute_follows_each_step_but_three():
         assert story.rig.engine is not first_engine
 
 
+async def test_steps_can_be_taken_while_a_seat_is_in_flight():
+    async with play(models=["openai:gpt-sim"]) as story:
+        story.models.hold("correctness")
+        story.awaits_seats = False
+        await story.open(files=A_FILE)
+        await story.check()
+        await story.models.asked("correctness")
+        await story.wait("5m")
+        await story.expect(check="pending", seat_runs={"correctness": 0})
+        story.models.release("correctness")
+        story.awaits_seats = True
+        await story.tick()
+        await story.expect(check="success", seat_runs={"correctness": 1})
+
+
 async def test_the_users_settings_stay_out(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     (tmp_path / ".env").write_text("LAPGATE_USD_PER_DAY=1\n")

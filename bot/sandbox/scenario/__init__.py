@@ -23,6 +23,10 @@ For what the format cannot say, act on the simulator and then let the minute pas
 request, and `story.rig` has the clock, the engine and an HTTP client of the server. `play` also takes
 `database_url`, `settings` (as environment variables), `permissions` (the App's) and `handoff_as` (the login
 whose token is `HANDOFF_TOKEN`).
+
+An error that the bot logs fails the step with `RigFailure`, unless it is GitHub's after an injected fault,
+or its type is in `story.rig.tolerated`. To take steps while `story.models.hold` keeps a seat in flight, set
+`story.awaits_seats = False`.
 """
 
 from bot.sandbox.scenario.errors import ScenarioError, Unmet

@@ -23,6 +23,8 @@ class Story(Scene):
     def __init__(self, rig: Rig, setting: steps.Setting, repo_name: str = "acme/shop") -> None:
         super().__init__(rig.github.create_repository(repo_name, first_files(setting)), setting.models)
         self.rig, self.github, self.models = rig, rig.github, rig.models
+        self.awaits_seats = True
+        """Turn it off to take steps while `models.hold` keeps a seat in flight."""
 
     @property
     def writings(self) -> list[Writing]:
@@ -33,7 +35,7 @@ class Story(Scene):
 
     async def tick(self) -> None:
         """Let a minute pass, with the bot running until nothing is due or in flight."""
-        await self.rig.wait(BETWEEN_STEPS)
+        await self.rig.wait(BETWEEN_STEPS, seats=self.awaits_seats)
 
     async def take(self, step: steps.Step) -> None:
         match step:
@@ -45,7 +47,7 @@ class Story(Scene):
             case steps.Webhooks():
                 self.github.webhooks.mode = step.mode
             case steps.Wait():
-                await self.rig.wait(step.duration + BETWEEN_STEPS)
+                await self.rig.wait(step.duration + BETWEEN_STEPS, seats=self.awaits_seats)
             case steps.Restart():
                 await self.rig.restart()
                 await self.tick()
