@@ -4,9 +4,11 @@ from collections import Counter
 from collections.abc import Iterable
 from datetime import datetime
 
+from bot.core.findings import Finding, rank
 from bot.core.fold.observed import FIGHT_WINDOW
-from bot.core.ledger import ConvergenceLedger
+from bot.core.ledger import NEVER, ConvergenceLedger
 from bot.core.notices import Handoff
+from bot.core.opinions import is_person_seat
 from bot.core.plan import Plan
 from bot.core.snapshot import CheckState
 from bot.core.stages import HUMAN_REQUIRED
@@ -66,6 +68,7 @@ def truce_until(state: ConvergenceLedger) -> datetime | None:
 def summarise(plan: Plan, state: ConvergenceLedger, head: str | None) -> Summary:
     """`head` is GitHub's: the ledger follows it only while the pull request is tracked."""
     facts = state.facts
+    waived = [finding for finding in state.findings.values() if finding.status == "waived"]
     return Summary(
         kind=facts.kind,
         title=facts.title,
@@ -83,4 +86,20 @@ def summarise(plan: Plan, state: ConvergenceLedger, head: str | None) -> Summary
         escalations=len(state.escalations),
         escalation_issue=state.escalations[-1].issue if state.escalations else None,
         usd=state.usage.usd,
+        tracked_at=None if state.tracked_at == NEVER else state.tracked_at,
+        helped=bool(state.escalations or state.approvals or waived or state.budget.number > 1),
+        reasons=tuple(escalation.reason for escalation in state.escalations),
+        raised=_blocking_seats(state, state.findings.values()),
+        waived=_blocking_seats(state, waived),
+    )
+
+
+def _blocking_seats(state: ConvergenceLedger, findings: Iterable[Finding]) -> tuple[str, ...]:
+    return tuple(
+        sorted(
+            "@people" if is_person_seat(seat) else seat
+            for finding in findings
+            for seat in finding.seats
+            if rank(finding.severity) >= state.threshold(seat)
+        )
     )

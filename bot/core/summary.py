@@ -1,6 +1,7 @@
 """What lists and look-ups need of a subject. It is stored beside the ledger, and can be rebuilt from it."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Literal
 
 from bot.core.snapshot import CheckState, Status
@@ -27,3 +28,12 @@ class Summary:
     escalations: int = 0
     escalation_issue: int | None = None
     usd: float = 0.0
+    tracked_at: datetime | None = None
+    helped: bool = False
+    """A person was called, or stepped in to approve, waive or refill the budget."""
+    reasons: tuple[str, ...] = ()
+    """Of every escalation."""
+    raised: tuple[str, ...] = ()
+    """A seat, once for each of its findings that was grave enough to block. People share one name."""
+    waived: tuple[str, ...] = ()
+    """Likewise, for those of them that a maintainer waived."""

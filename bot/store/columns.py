@@ -1,5 +1,6 @@
 """Column types that behave alike on both databases."""
 
+import json
 import re
 from datetime import UTC, datetime
 
@@ -23,6 +24,19 @@ class AnyText(TypeDecorator[str]):
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> str | None:
         return value and _ESCAPED.sub(lambda found: chr(int(found[1], 16)), value)
+
+
+class Names(TypeDecorator[tuple[str, ...]]):
+    """A tuple of strings as JSON text, which both databases can group by."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: tuple[str, ...] | None, dialect: Dialect) -> str:
+        return json.dumps(value or ())
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> tuple[str, ...]:
+        return tuple(json.loads(value or "[]"))
 
 
 class Moment(TypeDecorator[datetime]):

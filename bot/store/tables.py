@@ -15,7 +15,7 @@ from sqlalchemy import (
     true,
 )
 
-from bot.store.columns import AnyText, Id, Moment
+from bot.store.columns import AnyText, Id, Moment, Names
 
 metadata = MetaData()
 
@@ -69,6 +69,11 @@ subjects = Table(
     Column("escalations", Integer, nullable=False, server_default="0"),
     Column("escalation_issue", BigInteger),
     Column("usd", Double, nullable=False, server_default="0"),
+    Column("tracked_at", Moment),
+    Column("helped", Boolean, nullable=False, server_default=false()),
+    Column("reasons", Names, nullable=False, server_default="[]"),
+    Column("raised", Names, nullable=False, server_default="[]"),
+    Column("waived", Names, nullable=False, server_default="[]"),
     Index("subjects_by_number", "repo_id", "number", unique=True),
     Index("subjects_by_due", "repo_id", "due_at"),
     Index("subjects_by_head", "repo_id", "head"),
