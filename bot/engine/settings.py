@@ -78,6 +78,9 @@ class Credentials(BaseModel):
     private_key: PrivateKey
     webhook_secret: SecretStr | None = None
     """Without one every webhook is refused, and the sweep alone drives the bot."""
+    client_id: str | None = None
+    client_secret: SecretStr | None = None
+    """With these two, people can sign in to the dashboard."""
 
 
 class Settings(BaseSettings):
@@ -91,6 +94,8 @@ class Settings(BaseSettings):
     private_key: PrivateKey | None = Field(default=None, alias="private_key")
     private_key_path: Path | None = Field(default=None, alias="private_key_path")
     webhook_secret: SecretStr | None = Field(default=None, alias="webhook_secret")
+    client_id: str | None = Field(default=None, alias="github_client_id")
+    client_secret: SecretStr | None = Field(default=None, alias="github_client_secret")
     handoff_token: SecretStr | None = Field(default=None, alias="handoff_token")
     github_api_url: BaseUrl = Field(default="https://api.github.com", alias="github_api_url")
     host: str = Field(default="127.0.0.1", alias="host")
@@ -115,7 +120,13 @@ class Settings(BaseSettings):
             raise BadSetting("APP_ID: not set; it is on the App's settings page on GitHub")
         if key is None:
             raise BadSetting("PRIVATE_KEY: not set, and nor is PRIVATE_KEY_PATH")
-        return Credentials(app_id=self.app_id, private_key=key, webhook_secret=self.webhook_secret)
+        return Credentials(
+            app_id=self.app_id,
+            private_key=key,
+            webhook_secret=self.webhook_secret,
+            client_id=self.client_id,
+            client_secret=self.client_secret,
+        )
 
     def _key_from_file(self) -> SecretStr | None:
         if self.private_key_path is None:
