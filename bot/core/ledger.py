@@ -43,7 +43,7 @@ class Budget:
     """What was failing on this revision when the budget was refilled: it is not charged again."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class ConvergenceLedger:
     facts: Facts = Facts()
     plan: Plan = NO_PLAN

@@ -6,6 +6,7 @@ from typing import assert_never
 
 from bot.core import events as e
 from bot.core.findings import Finding, rank
+from bot.core.fold.evolve import evolve
 from bot.core.ledger import ConvergenceLedger
 from bot.core.opinions import Opinion, Raised, is_person_seat
 
@@ -32,7 +33,7 @@ def after_finding_event(state: ConvergenceLedger, event: e.FindingEvent) -> Conv
 
 
 def _with(state: ConvergenceLedger, findings: Iterable[Finding]) -> ConvergenceLedger:
-    return replace(state, findings={**state.findings, **{finding.id: finding for finding in findings}})
+    return evolve(state, findings={**state.findings, **{finding.id: finding for finding in findings}})
 
 
 def _opined(state: ConvergenceLedger, opinion: Opinion) -> ConvergenceLedger:
@@ -46,7 +47,7 @@ def _opined(state: ConvergenceLedger, opinion: Opinion) -> ConvergenceLedger:
     past = state.past_opinions
     if not is_person_seat(seat):
         past = (*(old for old in past if old.seat != seat or old.inputs != opinion.inputs), opinion)
-    return replace(state, opinions={**state.opinions, seat: opinion}, past_opinions=past)
+    return evolve(state, opinions={**state.opinions, seat: opinion}, past_opinions=past)
 
 
 def _let_go(finding: Finding, seat: str, revision: str, note: str = "") -> Finding:

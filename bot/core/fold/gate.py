@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import assert_never
 
 from bot.core import events as e
+from bot.core.fold.evolve import evolve
 from bot.core.laps import Lap
 from bot.core.ledger import Budget, ConvergenceLedger, StageState
 from bot.core.notices import Handoff, MergeRefusal
@@ -17,9 +18,9 @@ def after_gate_event(state: ConvergenceLedger, event: e.GateEvent, at: datetime)
             return _entered(state, event, at)
         case e.StageJudged(stage, verdict):
             attempts = state.stage_state.get(stage, StageState()).attempts + 1
-            return replace(state, stage_state={**state.stage_state, stage: StageState(attempts, verdict)})
+            return evolve(state, stage_state={**state.stage_state, stage: StageState(attempts, verdict)})
         case e.BlastRadiusSet(radius, path):
-            return replace(state, blast_radius=radius, high_path=path)
+            return evolve(state, blast_radius=radius, high_path=path)
         case e.LapJudged(lap):
             kept = state.history[:-1] if lap.number == state.laps else state.history
             return _with_history(state, (*kept, lap))
@@ -30,7 +31,7 @@ def after_gate_event(state: ConvergenceLedger, event: e.GateEvent, at: datetime)
         case e.Waiting(wait):
             return _waiting(state, wait, at)
         case e.Converged(converged):
-            return replace(state, converged=converged, wait=None, waited={})
+            return evolve(state, converged=converged, wait=None, waited={})
         case _:
             assert_never(event)
 
@@ -40,25 +41,25 @@ def after_notice_event(state: ConvergenceLedger, event: e.NoticeEvent, at: datet
         case e.HandedOff(handoff):
             return _handed_off(state, handoff)
         case e.Escalated(escalation):
-            return replace(state, escalations=(*state.escalations, escalation))
+            return evolve(state, escalations=(*state.escalations, escalation))
         case e.EscalationEnded(how, by):
             ended = replace(state.escalations[-1], ended=how, ended_by=by)
-            return replace(state, escalations=(*state.escalations[:-1], ended))
+            return evolve(state, escalations=(*state.escalations[:-1], ended))
         case e.EscalationFiled(issue):
             filed = replace(state.escalations[-1], issue=issue)
-            return replace(state, escalations=(*state.escalations[:-1], filed))
+            return evolve(state, escalations=(*state.escalations[:-1], filed))
         case e.Delivered(key):
-            return replace(state, delivered=state.delivered | {key})
+            return evolve(state, delivered=state.delivered | {key})
         case e.MergeRefused(head, message):
             last = state.merge_refusal
             count = last.count + 1 if last and last.head == head else 1
-            return replace(state, merge_refusal=MergeRefusal(head, message, at, count))
+            return evolve(state, merge_refusal=MergeRefusal(head, message, at, count))
         case _:
             assert_never(event)
 
 
 def _entered(state: ConvergenceLedger, event: e.StageEntered, at: datetime) -> ConvergenceLedger:
-    return replace(
+    return evolve(
         state,
         stage=event.stage,
         stage_cause=event.cause,
@@ -77,7 +78,7 @@ def _entered(state: ConvergenceLedger, event: e.StageEntered, at: datetime) -> C
 
 def _with_history(state: ConvergenceLedger, history: tuple[Lap, ...]) -> ConvergenceLedger:
     """A pull request's laps are the verdicts of its one gate, review."""
-    state = replace(state, history=history, converged=False)
+    state = evolve(state, history=history, converged=False)
     if state.facts.kind == "issue":
         return state
     own = state.own_laps
@@ -86,13 +87,13 @@ def _with_history(state: ConvergenceLedger, history: tuple[Lap, ...]) -> Converg
         if own
         else StageState()
     )
-    return replace(state, stage_state={"review": review})
+    return evolve(state, stage_state={"review": review})
 
 
 def _refilled(state: ConvergenceLedger) -> ConvergenceLedger:
     """Seats that had given up get their retries back too."""
     standing = state.lap.causes.keys if state.lap else frozenset()
-    return replace(
+    return evolve(
         state,
         history=tuple(replace(lap, charged=False) for lap in state.history),
         budget=Budget(state.budget.number + 1, excused=standing),
@@ -104,7 +105,7 @@ def _refilled(state: ConvergenceLedger) -> ConvergenceLedger:
 def _waiting(state: ConvergenceLedger, wait: Wait, at: datetime) -> ConvergenceLedger:
     """Checks that start again get their full time again; a rebase never extends the wait for people."""
     waited = {on: since for on, since in state.waited.items() if on != "checks" or wait.on == "checks"}
-    return replace(state, wait=wait, waited={wait.on: at, **waited}, converged=False)
+    return evolve(state, wait=wait, waited={wait.on: at, **waited}, converged=False)
 
 
 def _handed_off(state: ConvergenceLedger, handoff: Handoff) -> ConvergenceLedger:
@@ -112,4 +113,4 @@ def _handed_off(state: ConvergenceLedger, handoff: Handoff) -> ConvergenceLedger
     budget = state.budget
     if handoff.cause in ("conflict", "ejected"):
         budget = replace(budget, restarted=budget.restarted | {f"handoff:{handoff.number}"})
-    return replace(state, handoff=handoff, handoffs=handoff.number, budget=budget)
+    return evolve(state, handoff=handoff, handoffs=handoff.number, budget=budget)

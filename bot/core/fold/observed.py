@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from typing import assert_never
 
 from bot.core import events as e
+from bot.core.fold.evolve import evolve
 from bot.core.ledger import ConvergenceLedger
 from bot.core.plan import Plan, Seat
 from bot.core.signals import Signals
@@ -16,25 +17,25 @@ REPLIES_KEPT = 50
 def after_observed_event(state: ConvergenceLedger, event: e.ObservedEvent, at: datetime) -> ConvergenceLedger:
     match event:
         case e.Described(facts):
-            return replace(state, facts=facts)
+            return evolve(state, facts=facts)
         case e.Noted(keys):
-            return replace(state, seen=state.seen.union(keys))
+            return evolve(state, seen=state.seen.union(keys))
         case e.PlanPinned(plan):
             return _new_run(state, plan)
         case e.PolicyChecked(broken):
-            return replace(state, broken=broken)
+            return evolve(state, broken=broken)
         case e.Inherited(_, laps, findings):
-            return replace(state, history=laps, findings={finding.id: finding for finding in findings})
+            return evolve(state, history=laps, findings={finding.id: finding for finding in findings})
         case e.RevisionSeen(revision):
-            return replace(state, revisions={**state.revisions, revision.id: revision})
+            return evolve(state, revisions={**state.revisions, revision.id: revision})
         case e.HeadSeen():
             return _new_head(state, event)
         case e.SignalsSeen(signals):
-            return replace(state, signals=signals, signals_at=at)
+            return evolve(state, signals=signals, signals_at=at)
         case e.ScanRead(scan):
-            return replace(state, signals=replace(state.signals, scan=scan))
+            return evolve(state, signals=replace(state.signals, scan=scan))
         case e.Ejected(reason):
-            return replace(state, ejected=reason)
+            return evolve(state, ejected=reason)
         case _:
             assert_never(event)
 
@@ -42,21 +43,21 @@ def after_observed_event(state: ConvergenceLedger, event: e.ObservedEvent, at: d
 def after_people_event(state: ConvergenceLedger, event: e.PeopleEvent, at: datetime) -> ConvergenceLedger:
     match event:
         case e.Claimed(on):
-            return replace(state, claimed_at=at if on else None)
+            return evolve(state, claimed_at=at if on else None)
         case e.Sponsored():
-            return replace(state, sponsored=True)
+            return evolve(state, sponsored=True)
         case e.Fought(by):
             recent = (fight for fight in state.fights if at - fight[1] < FIGHT_WINDOW)
-            return replace(state, fights=(*recent, (by, at)))
+            return evolve(state, fights=(*recent, (by, at)))
         case e.Replied(reply):
-            return replace(state, replies=(*state.replies, reply)[-REPLIES_KEPT:])
+            return evolve(state, replies=(*state.replies, reply)[-REPLIES_KEPT:])
         case e.Ruled(ruling):
-            return replace(state, rulings=(*state.rulings, ruling))
+            return evolve(state, rulings=(*state.rulings, ruling))
         case e.Approved(approval):
-            return replace(state, approvals={**state.approvals, approval.revision: approval})
+            return evolve(state, approvals={**state.approvals, approval.revision: approval})
         case e.PullFollowed(number, stage):
             others = {pull: theirs for pull, theirs in state.pulls.items() if pull != number}
-            return replace(state, pulls={**others, number: stage} if stage else others)
+            return evolve(state, pulls={**others, number: stage} if stage else others)
         case _:
             assert_never(event)
 
@@ -64,7 +65,7 @@ def after_people_event(state: ConvergenceLedger, event: e.PeopleEvent, at: datet
 def _new_run(state: ConvergenceLedger, plan: Plan) -> ConvergenceLedger:
     """The budget is not refilled, and verdicts stay for the seats that are still the same reviewer."""
     changed = {seat.id for seat in state.plan.seats if _reviewer(seat) != _reviewer(plan.seat(seat.id))}
-    return replace(
+    return evolve(
         state,
         plan=plan,
         blast_radius=None,
@@ -91,7 +92,7 @@ def _reviewer(seat: Seat | None) -> tuple[object, ...] | None:
 def _new_head(state: ConvergenceLedger, event: e.HeadSeen) -> ConvergenceLedger:
     """Checks must pass again on every head; only a new revision restarts the other waits."""
     same_revision = event.head.revision == state.revision.id
-    state = replace(
+    state = evolve(
         state,
         heads=(*state.heads, event.head),
         contributors=state.contributors.union(event.pushers),
@@ -103,7 +104,7 @@ def _new_head(state: ConvergenceLedger, event: e.HeadSeen) -> ConvergenceLedger:
     )
     if same_revision:
         return state
-    return replace(
+    return evolve(
         state,
         visit=state.visit + 1,
         visit_at=event.head.at,

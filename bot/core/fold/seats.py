@@ -6,6 +6,7 @@ from typing import assert_never, get_args
 
 from bot.core import events as e
 from bot.core.answers import Usage, VoidCode
+from bot.core.fold.evolve import evolve
 from bot.core.ledger import ConvergenceLedger
 from bot.core.opinions import Sitting
 
@@ -18,7 +19,7 @@ def after_seat_event(state: ConvergenceLedger, event: e.SeatEvent, at: datetime)
             return _seated(state, seat, Sitting(inputs))
         case e.SeatDispatched(seat, attempt):
             state = _seated(state, seat, replace(state.sittings[seat], phase="running", attempt=attempt))
-            return _counted(replace(state, attempts=attempt.number), seat, +1)
+            return _counted(evolve(state, attempts=attempt.number), seat, +1)
         case e.SeatCompleted(seat, _, usage):
             return _charged(_unseated(state, seat), usage)
         case e.SeatFailed():
@@ -44,11 +45,11 @@ def after_seat_event(state: ConvergenceLedger, event: e.SeatEvent, at: datetime)
 
 
 def _seated(state: ConvergenceLedger, seat: str, sitting: Sitting) -> ConvergenceLedger:
-    return replace(state, sittings={**state.sittings, seat: sitting})
+    return evolve(state, sittings={**state.sittings, seat: sitting})
 
 
 def _unseated(state: ConvergenceLedger, seat: str) -> ConvergenceLedger:
-    return replace(
+    return evolve(
         state, sittings={other: sitting for other, sitting in state.sittings.items() if other != seat}
     )
 
@@ -68,12 +69,12 @@ def _cancelled(state: ConvergenceLedger, event: e.SeatCancelled) -> ConvergenceL
     if not (event.by_push and seat and seat.is_paid):
         return state
     restarted = state.budget.restarted | {f"visit:{state.visit}"}
-    return replace(state, budget=replace(state.budget, restarted=restarted))
+    return evolve(state, budget=replace(state.budget, restarted=restarted))
 
 
 def _reset(state: ConvergenceLedger, seats: tuple[str, ...]) -> ConvergenceLedger:
     dropped = {(seat, state.opinions[seat].revision) for seat in seats}
-    return replace(
+    return evolve(
         state,
         opinions={seat: opinion for seat, opinion in state.opinions.items() if seat not in seats},
         past_opinions=tuple(
@@ -88,10 +89,10 @@ def _counted(state: ConvergenceLedger, seat_id: str, runs: int) -> ConvergenceLe
     if not (seat and seat.is_paid):
         return state
     budget = replace(state.budget, seat_runs=max(0, state.budget.seat_runs + runs))
-    return replace(state, budget=budget, seat_runs=state.seat_runs + runs)
+    return evolve(state, budget=budget, seat_runs=state.seat_runs + runs)
 
 
 def _charged(state: ConvergenceLedger, usage: Usage) -> ConvergenceLedger:
-    return replace(
+    return evolve(
         state, usage=state.usage + usage, budget=replace(state.budget, usd=state.budget.usd + usage.usd)
     )

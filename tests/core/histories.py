@@ -1,0 +1,163 @@
+"""Random histories of one pull request, played straight into the core."""
+
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+
+from hypothesis import strategies as st
+
+from bot.core import events as e
+from bot.core.actors import Actor
+from bot.core.answers import Answer, NoAnswer, Usage
+from bot.core.commands import parse_commands
+from bot.core.decide import decide
+from bot.core.evidence import Diff, FileChange
+from bot.core.findings import Place, Remark
+from bot.core.fold import EMPTY, Entry
+from bot.core.journal import Journal
+from bot.core.letters import SeatResult
+from bot.core.observe import acts, heads, results, reviews, subject
+from bot.core.observe.orders import Order
+from bot.core.policy.compile import Operator, compile_plan
+from bot.core.policy.schema import Policy
+from bot.core.signals import Check, Scan, Signals
+from bot.core.snapshot import LabelMove, Pull, Repo, Review, Snapshot
+
+MODELS = ("anthropic:claude-x", "openai:gpt-x", "google:gemini-x")
+AGENT = Actor("claude[bot]", bot=True)
+PEOPLE = {
+    "ann": Actor("ann", access="write"),
+    "bob": Actor("bob", access="write"),
+    "eve": Actor("eve", access="read"),
+}
+DEFECTS = ("The cache key ignores the tenant.", "A socket leaks on timeout.", "Rounding drops cents.")
+
+policies = st.fixed_dictionaries(
+    {
+        "max_laps": st.integers(1, 4),
+        "rule": st.sampled_from(["unanimous", "quorum"]),
+        "diversity": st.sampled_from(["strict", "available", "none"]),
+        "on_seat_failure": st.sampled_from(["hold", "veto"]),
+        "limits": st.fixed_dictionaries({"seat_runs": st.integers(1, 12), "retries": st.integers(0, 2)}),
+    }
+)
+people = st.sampled_from(sorted(PEOPLE))
+pushes = st.tuples(st.just("push"), st.integers(0, 3), st.sampled_from(["a.py", "a.py", "auth/b.py"]))
+answers = st.sampled_from(["pass"] * 4 + ["finding"] * 3 + ["unsure", "wrong_digest", "unavailable"])
+steps = st.one_of(
+    pushes,
+    st.tuples(st.just("check"), st.sampled_from(["success", "success", "failure", "pending", "cancelled"])),
+    st.tuples(st.just("lap"), st.integers(0, 3), answers, st.integers(0, 2)),
+    st.tuples(st.just("answer"), answers, st.integers(0, 2)),
+    st.tuples(st.just("review"), people, st.sampled_from(["approved", "approved", "changes_requested"])),
+    st.tuples(st.just("command"), people, st.sampled_from(["retry", "review", "waive F1", "approve"])),
+    st.tuples(st.just("label"), people | st.none(), st.sampled_from(["ready", "review", "hitl", "fixed"])),
+    st.tuples(st.just("toggle"), st.sampled_from(["claim", "draft", "conflict"])),
+    st.tuples(st.just("wait"), st.sampled_from([25, 180, 1500, 5000])),
+)
+histories = st.tuples(policies, st.integers(0, 3), st.lists(steps, min_size=4, max_size=25))
+
+
+class History:
+    """Calls `watch(self)` each time that the core has come to rest."""
+
+    def __init__(self, policy, models, watch):
+        self.plan = compile_plan(Policy.model_validate(policy), Operator(MODELS[:models], {}), "claude")
+        self.watch = watch
+        self.journal = Journal(EMPTY, datetime(2030, 1, 1, tzinfo=UTC))
+        self.entries = []
+        self.wake = None
+        self.count = 0
+        self.pull = Pull("", "work", "base", "main")
+        self.describe()
+        subject.track(self.journal, self.plan)
+
+    @classmethod
+    def play(cls, drawn, watch=lambda history: None):
+        policy, models, steps = drawn
+        history = cls(policy, models, watch)
+        for name, *arguments in [("push", 0, "a.py"), *steps]:
+            history.step(name, *arguments)
+        return history
+
+    @property
+    def state(self):
+        return self.journal.state
+
+    def step(self, name, *arguments):
+        self.count += 1
+        getattr(self, name)(*arguments)
+        self.rest()
+        self.wait(1)
+
+    def rest(self):
+        decision = decide(self.state, self.journal.now)
+        self.journal.record(*decision.events)
+        self.entries += [Entry(event, self.journal.now) for event, _ in self.journal.added]
+        self.journal.added.clear()
+        self.wake = decision.wake
+        self.watch(self)
+
+    def wait(self, minutes):
+        end = self.journal.now + timedelta(minutes=minutes)
+        while self.wake and self.wake <= end:
+            self.journal.now = self.wake
+            self.rest()
+        self.journal.now = end
+
+    def describe(self):
+        subject.describe(self.journal, Snapshot(Repo(1, "o/r", 1), 1, "", "", "", "", AGENT, pull=self.pull))
+
+    def signal(self, **changes):
+        self.pull = replace(self.pull, signals=replace(self.pull.signals, **changes))
+        heads.see_signals(self.journal, self.pull, ())
+        if self.state.signals.scan is None:
+            self.journal.record(e.ScanRead(Scan()))
+
+    def push(self, content, path):
+        self.pull = replace(self.pull, head=f"{self.count:040}", signals=Signals())
+        file = FileChange(path, patch=f"@@ -0,0 +1 @@\n+x = {content}", additions=1)
+        self.diff = Diff(self.pull.head, "main", "base", (file,))
+        heads.see_head(self.journal, self.pull, heads.revision_of(self.diff), [AGENT.login])
+        self.signal()
+
+    def check(self, result):
+        self.signal(checks=(Check("ci", "test", result, self.journal.now),))
+
+    def lap(self, content, kind, defect):
+        self.step("push", content, "a.py")
+        self.step("check", "success")
+        self.answer(kind, defect)
+
+    def answer(self, kind, defect):
+        remarks = (
+            (Remark(DEFECTS[defect], place=Place("a.py", 1 + 10 * defect)),) if kind == "finding" else ()
+        )
+        for attempt in self.state.in_flight.values():
+            digest = "wrong" if kind == "wrong_digest" else attempt.digest
+            result = Answer(digest, "low" if kind == "unsure" else "high", remarks, usage=Usage(100, 10))
+            letter = SeatResult(
+                attempt.number, NoAnswer("ENGINE_UNAVAILABLE") if kind == "unavailable" else result
+            )
+            results.hear_result(self.journal, letter, self.diff)
+
+    def review(self, login, state):
+        review = Review(self.count, PEOPLE[login], state, DEFECTS[0], self.pull.head, self.journal.now)
+        reviews.hear_review(self.journal, self.pull, review, self.diff)
+
+    def command(self, login, text):
+        order = Order(f"c{self.count}", PEOPLE[login], self.journal.now, parse_commands(f"/lapgate {text}"))
+        acts.hear_acts(self.journal, self.plan, [order])
+
+    def label(self, login, name, added=True):
+        by = PEOPLE.get(login, AGENT)
+        move = LabelMove(f"m{self.count}", f"hydraflow-{name}", added, by, self.journal.now)
+        acts.hear_acts(self.journal, self.plan, [move])
+
+    def toggle(self, what):
+        if what == "claim":
+            self.label(None, "in-progress", added=self.state.claimed_at is None)
+        elif what == "conflict":
+            self.signal(conflict=not self.pull.signals.conflict)
+        else:
+            self.pull = replace(self.pull, draft=not self.pull.draft)
+            self.describe()
