@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncGenerator, Callable, Mapping
 from contextlib import asynccontextmanager
+from functools import cache
 from typing import Any, Literal
 
 import httpx
@@ -25,6 +26,9 @@ CONCURRENCY = 50
 """Half of what GitHub allows."""
 
 
+_trusted_certificates = cache(httpx.create_ssl_context)
+
+
 class Connection(GitHubCore[UnauthAuthStrategy]):
     """githubkit with its client kept open, and with nothing that retries, caches or sleeps."""
 
@@ -33,6 +37,7 @@ class Connection(GitHubCore[UnauthAuthStrategy]):
             base_url=api_url,
             user_agent="lapgate",
             timeout=TIMEOUT_SECONDS,
+            ssl_verify=_trusted_certificates(),
             http_cache=False,
             cache_strategy=MemCacheStrategy(),  # holds the App's JWT; the default is shared by the process
             auto_retry=False,

@@ -2,7 +2,10 @@
 
 import asyncio
 from datetime import timedelta
+from functools import lru_cache
+from typing import cast
 
+from cryptography.hazmat.primitives.serialization import load_pem_private_key
 from githubkit.auth.app import AppAuth
 from jwt import PyJWTError
 
@@ -28,15 +31,23 @@ class PlainToken:
         return False
 
 
+@lru_cache(maxsize=1)
+def _loaded(pem: str) -> object:
+    return load_pem_private_key(pem.encode(), None, unsafe_skip_rsa_key_validation=True)
+
+
 class AppKey:
     """Signs by the wall clock, which is the one that GitHub checks a JWT against."""
 
     def __init__(self, connection: Connection, app_id: int, private_key: str) -> None:
-        self._auth = AppAuth(connection, app_id, private_key)
+        self._connection = connection
+        self._app_id = app_id
+        self._pem = private_key
 
     async def token(self) -> str:
         try:
-            return await self._auth.aget_jwt()
+            # PyJWT takes a loaded key too. Given the PEM, it would validate it for each JWT: 60 ms.
+            return await AppAuth(self._connection, self._app_id, cast("str", _loaded(self._pem))).aget_jwt()
         except (PyJWTError, ValueError, TypeError, AttributeError):
             raise Refused(401, "The App's private key is not an RSA private key in PEM form") from None
 
