@@ -47,6 +47,8 @@ BOILERPLATE = (
 
 @pytest.fixture(scope="module")
 def samples():
+    if "LAPGATE_DATA" not in os.environ:
+        pytest.skip("LAPGATE_DATA does not name the folder of real bot messages")
     path = Path(os.environ["LAPGATE_DATA"], "bot-messages", "messages.jsonl")
     found = [json.loads(line) for line in path.read_bytes().splitlines()]
     assert {(sample["bot"], sample["name"]) for sample in found} >= REMARKS.keys()
