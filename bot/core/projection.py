@@ -86,6 +86,7 @@ def summarise(plan: Plan, state: ConvergenceLedger, head: str | None) -> Summary
         escalations=len(state.escalations),
         escalation_issue=state.escalations[-1].issue if state.escalations else None,
         usd=state.usage.usd,
+        waiting_on=state.wait.on if state.wait else None,
         tracked_at=None if state.tracked_at == NEVER else state.tracked_at,
         helped=bool(state.escalations or state.approvals or waived or state.budget.number > 1),
         reasons=tuple(escalation.reason for escalation in state.escalations),

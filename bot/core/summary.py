@@ -28,6 +28,7 @@ class Summary:
     escalations: int = 0
     escalation_issue: int | None = None
     usd: float = 0.0
+    waiting_on: str | None = None
     tracked_at: datetime | None = None
     helped: bool = False
     """A person was called, or stepped in to approve, waive or refill the budget."""

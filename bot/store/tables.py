@@ -69,6 +69,7 @@ subjects = Table(
     Column("escalations", Integer, nullable=False, server_default="0"),
     Column("escalation_issue", BigInteger),
     Column("usd", Double, nullable=False, server_default="0"),
+    Column("waiting_on", AnyText),
     Column("tracked_at", Moment),
     Column("helped", Boolean, nullable=False, server_default=false()),
     Column("reasons", Names, nullable=False, server_default="[]"),

@@ -111,6 +111,7 @@ def upgrade() -> None:
         sa.Column("escalations", sa.Integer(), nullable=False, server_default="0"),
         sa.Column("escalation_issue", sa.BigInteger(), nullable=True),
         sa.Column("usd", sa.Double(), nullable=False, server_default="0"),
+        sa.Column("waiting_on", sa.Text(), nullable=True),
         sa.Column("tracked_at", MOMENT, nullable=True),
         sa.Column("helped", sa.Boolean(), nullable=False, server_default=sa.false()),
         sa.Column("reasons", sa.Text(), nullable=False, server_default="[]"),
