@@ -31,7 +31,7 @@ async def test_a_real_model_answers_or_is_void():
     async with aclosing(Reviewer([MODEL], env)) as reviewer:
         while len(results) < 5 and not any(isinstance(result, Answer) for result in results):
             results.append(await reviewer.review(brief, Files({"mean.py": "\n".join(SOURCE).encode()})))
-    print(*results, sep="\n")
+            print(results[-1], flush=True)
     *void, answer = results
     assert isinstance(answer, Answer)
     assert all(result.code == "MALFORMED" for result in void)

@@ -149,6 +149,12 @@ async def test_a_model_that_only_looks_is_stopped():
     assert models.requests[-1].prompt.endswith(NO_MORE)
 
 
+async def test_a_self_hosted_model_that_only_looks_is_made_to_answer():
+    answer, models = await review(brief_of(model="vllm:sim"), looks=[{"what": "file", "path": "a.py"}] * 50)
+    assert (answer.digest, len(models.requests)) == (DIGEST, 9)
+    assert models.requests[-1].prompt.endswith(NO_MORE)
+
+
 async def test_a_bad_look_is_explained_to_the_model():
     answer, models = await review(brief_of(), looks=[{"what": "shell"}])
     assert answer.digest == DIGEST

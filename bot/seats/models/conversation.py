@@ -106,14 +106,16 @@ async def _serve(call: ToolCallPart, lookups: Lookups) -> str:
 async def _in_json(connection: Connection, opening: ModelRequest, lookups: Lookups, meter: Meter) -> Report:
     """Self-hosted servers can hold any model to a schema, while tool calls need a model and flags to suit."""
     messages: list[ModelMessage] = [opening]
-    for _ in range(MAX_ROUNDS):
+    for rounds_left in range(MAX_ROUNDS - 1, -1, -1):
         response = _whole(await connection.request(messages, _STEP, meter))
         step = Step.model_validate_json(response.text or "").next
         if isinstance(step, Report):
             return step
-        result = UserPromptPart(await lookups.serve(step))
-        messages += [response, ModelRequest([result], instructions=opening.instructions)]
-        if lookups.is_spent:
+        result = await lookups.serve(step)
+        is_last = lookups.is_spent or not rounds_left
+        said = UserPromptPart(f"{result}\n{NO_MORE}" if is_last else result)
+        messages += [response, ModelRequest([said], instructions=opening.instructions)]
+        if is_last:
             break
     return Report.model_validate_json(
         _whole(await connection.request(messages, _LAST_STEP, meter)).text or ""

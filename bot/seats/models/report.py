@@ -1,8 +1,9 @@
 """The form that a model fills in, and what a filled one means."""
 
 from collections.abc import Iterator, Sequence
+from typing import Annotated
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, WithJsonSchema
 
 from bot.core.answers import Brief, Confidence
 from bot.core.findings import Finding, Place, Remark, Severity
@@ -11,20 +12,25 @@ from bot.seats.models.fence import clip
 _MAX_TEXT_BYTES = 4000
 
 
+def _at_most(length: int) -> WithJsonSchema:
+    """Stops a weak model from rambling where the server enforces the schema. Longer text is not refused."""
+    return WithJsonSchema({"type": "string", "maxLength": length})
+
+
 # These have no docstrings, which would be sent with every request as part of the schema.
 class Defect(BaseModel):
-    id: str | None = Field(None, description="Only of an earlier finding")
-    path: str | None = None
+    id: Annotated[str, _at_most(12)] | None = Field(None, description="Only of an earlier finding")
+    path: Annotated[str, _at_most(300)] | None = None
     line: int | None = None
-    text: str = Field(description="What is wrong, and the fix")
-    harm: str = Field(description="One sentence to justify the severity")
+    text: Annotated[str, _at_most(800)] = Field(description="What is wrong, and the fix")
+    harm: Annotated[str, _at_most(200)] = Field(description="One sentence to justify the severity")
     severity: Severity
 
 
 class Report(BaseModel):
-    digest: str
+    digest: Annotated[str, _at_most(40)]
     findings: list[Defect]
-    fixed: list[str] = []
+    fixed: list[Annotated[str, _at_most(12)]] = []
     confidence: Confidence
 
 
