@@ -18,6 +18,7 @@ default_permissions:
 default_events:
   - check_run
   - check_suite
+  - code_scanning_alert
   - issue_comment
   - issues
   - merge_group

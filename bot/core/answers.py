@@ -63,7 +63,7 @@ class Brief:
     spec: str | None = None
     """The description and linked issues, for the spec lens alone."""
     previous: Diff | None = None
-    """The diff of this seat's last verdict, if that was whole and confident: it need only read what changed."""
+    """The diff of its last verdict, if that was whole and confident: it need only read what changed."""
     open: tuple[Finding, ...] = ()
     """Its own open findings: each must be upheld or called fixed."""
     recheck: tuple[Finding, ...] = ()

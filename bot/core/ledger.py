@@ -91,6 +91,8 @@ class ConvergenceLedger:
     """By revision."""
     replies: tuple[Reply, ...] = ()
 
+    replaces: int | None = None
+    """The closed pull request whose budget it has inherited."""
     history: tuple[Lap, ...] = ()
     """Inherited laps, then its own."""
     budget: Budget = Budget()

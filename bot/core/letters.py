@@ -5,8 +5,6 @@ from datetime import datetime
 from typing import Literal
 
 from bot.core.answers import Answer, NoAnswer
-from bot.core.snapshot import Status
-from bot.core.stages import Stage
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,16 +12,6 @@ class SeatResult:
     attempt: int
     result: Answer | NoAnswer
     kind: Literal["seat_result"] = "seat_result"
-
-
-@dataclass(frozen=True, slots=True)
-class PullNews:
-    """From a pull request to an issue that it closes. No stage means that it no longer does."""
-
-    number: int
-    status: Status
-    stage: Stage | None
-    kind: Literal["pull_news"] = "pull_news"
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,4 +27,4 @@ class ButtonPress:
     kind: Literal["button_press"] = "button_press"
 
 
-Letter = SeatResult | PullNews | ButtonPress
+Letter = SeatResult | ButtonPress

@@ -63,7 +63,4 @@ def commit(db: Connection, subject: Subject, changes: Changes, now: datetime) ->
         )
     jobs.start(db, subject.id, changes.start_jobs)
     jobs.end(db, subject.id, changes.end_jobs, now)
-    others = [*changes.poke, *(number for number, _ in changes.send)]
-    marks.mark_or_create(db, {(repo_id, number): None for number in others}, now)
-    for number, letter in changes.send:
-        marks.post(db, (subjects.c.repo_id == repo_id) & (subjects.c.number == number), letter, now)
+    marks.mark_or_create(db, {(repo_id, number): None for number in changes.poke}, now)

@@ -60,9 +60,8 @@ class Changes:
     summary: Summary | None = None
     repo: Repo | None = None
     read_letters: Sequence[int] = ()
-    send: Sequence[tuple[int, Letter]] = ()
-    """Letters to other subjects of the repository, by number."""
     poke: Sequence[int] = ()
+    """Other subjects of the repository to make due, by number."""
     start_jobs: Sequence[int] = ()
     """Seat attempts."""
     end_jobs: Sequence[int] = ()

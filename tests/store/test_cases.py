@@ -8,15 +8,15 @@ from sqlalchemy import delete, update
 from bot.core.answers import Answer, NoAnswer, Usage
 from bot.core.evidence import Diff, FileChange
 from bot.core.findings import Place, Remark
-from bot.core.letters import ButtonPress, PullNews, SeatResult
+from bot.core.letters import ButtonPress, SeatResult
 from bot.core.snapshot import Repo
 from bot.core.summary import Summary
-from bot.store import schedule
+from bot.store import marks, schedule
 from bot.store.effects import MarkHead, MarkSubject, NoteCheck, NotePush
 from bot.store.errors import Conflict
 from bot.store.prune import prune
 from bot.store.records import Changes, Push
-from bot.store.tables import ledger
+from bot.store.tables import ledger, subjects
 from tests.store.stock import NOW, REPO, at_rest, deliver, due_numbers, row
 
 AWKWARD = "nul \x00, half \ud83d, whole 😀, escape \uffff0041, slash \\u0000"
@@ -30,12 +30,12 @@ async def test_whatever_a_pass_commits_comes_back_the_same(store):
     letters = [
         SeatResult(1, Answer("d", "high", (Remark(AWKWARD, place=Place("a.py", 3)),), usage=Usage(1, 2))),
         SeatResult(2, NoAnswer("TIMEOUT", AWKWARD)),
-        PullNews(7, "merged", "fixed"),
         ButtonPress("guid", "retry", "ada", False, NOW),
     ]
     renamed = replace(REPO, name="acme/store")
-    changes = Changes(rows, summary, renamed, send=[(1, letter) for letter in letters], diff=diff)
-    await store.commit(subject, changes, NOW)
+    await store.commit(subject, Changes(rows, summary, renamed, diff=diff), NOW)
+    for letter in letters:
+        await store.database.write(marks.post, subjects.c.id == subject.id, letter, NOW)
 
     case = await store.load(subject.id)
     assert (case.subject.summary, case.subject.repo, case.subject.last_entry_at) == (summary, renamed, NOW)
@@ -72,8 +72,8 @@ async def test_the_ledger_is_append_only(store, statement):
         await store.database.write(lambda db: db.execute(statement))
 
 
-async def test_a_poke_or_a_letter_creates_its_subject_due(store):
-    await store.commit(await at_rest(store, 1), Changes(poke=[2], send=[(3, PullNews(1, "open", None))]), NOW)
+async def test_a_poke_creates_its_subject_due(store):
+    await store.commit(await at_rest(store, 1), Changes(poke=[2, 3]), NOW)
     assert await due_numbers(store) == [2, 3]
 
 

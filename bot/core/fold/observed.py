@@ -24,8 +24,8 @@ def after_observed_event(state: ConvergenceLedger, event: e.ObservedEvent, at: d
             return _new_run(state, plan)
         case e.PolicyChecked(broken):
             return evolve(state, broken=broken)
-        case e.Inherited(_, laps, findings):
-            return evolve(state, history=laps, findings={finding.id: finding for finding in findings})
+        case e.Inherited():
+            return _inherited(state, event)
         case e.RevisionSeen(revision):
             return evolve(state, revisions={**state.revisions, revision.id: revision})
         case e.HeadSeen():
@@ -60,6 +60,20 @@ def after_people_event(state: ConvergenceLedger, event: e.PeopleEvent, at: datet
             return evolve(state, pulls={**others, number: stage} if stage else others)
         case _:
             assert_never(event)
+
+
+def _inherited(state: ConvergenceLedger, event: e.Inherited) -> ConvergenceLedger:
+    """Its laps go first in the history, which moves the positions that escalations point to."""
+    escalations = (
+        replace(each, laps=tuple(at + len(event.laps) for at in each.laps)) for each in state.escalations
+    )
+    return evolve(
+        state,
+        replaces=event.number,
+        history=(*event.laps, *state.history),
+        findings={**state.findings, **{finding.id: finding for finding in event.findings}},
+        escalations=tuple(escalations),
+    )
 
 
 def _new_run(state: ConvergenceLedger, plan: Plan) -> ConvergenceLedger:

@@ -100,18 +100,3 @@ def enters_by_itself(plan: Plan, state: ConvergenceLedger, snapshot: Snapshot, c
 
 def track(journal: Journal, plan: Plan, by: str | None = None) -> None:
     journal.record(e.PlanPinned(plan), e.StageEntered("review", "tracked", by))
-
-
-def inherit(journal: Journal, predecessor: ConvergenceLedger) -> None:
-    """Takes over the spent budget, signatures, rejected revisions and waivers of a replaced pull request."""
-    number = predecessor.facts.number
-    laps = tuple(
-        replace(lap, visit=-1, inherited_from=lap.inherited_from or number)
-        for lap in predecessor.history
-        if lap.charged
-    )
-    findings = tuple(
-        replace(finding, held_by={}, status="fixed" if finding.status == "open" else finding.status)
-        for finding in predecessor.findings.values()
-    )
-    journal.record(e.Inherited(number, laps, findings))

@@ -63,7 +63,7 @@ async def _move_labels(this: Pass) -> None:
     ours = labels.all | this.before.plan.labels.all if this.before.tracked else labels.all
     add, remove = sorted(wanted - present), sorted((present & ours) - wanted - kept)
     if add or remove:
-        await this.write(MoveLabels(tuple(label(labels, name) for name in add), tuple(remove)))
+        await this.attempt(MoveLabels(tuple(label(labels, name) for name in add), tuple(remove)))
     if not is_live:
         await this.delivered(key)
 
@@ -87,7 +87,7 @@ async def _show_status(this: Pass) -> None:
         await comments.update(this, posted, "status", status_comment(state, this.url))
     elif state.tracked and state.facts.status == "open":
         body = comments.marked("status", status_comment(state, this.url))
-        await comments.attempt(this, PostComment(this.snapshot.number, body))
+        await this.attempt(PostComment(this.snapshot.number, body))
 
 
 async def _ask_for_reviews(this: Pass) -> None:
@@ -104,7 +104,7 @@ async def _ask_for_reviews(this: Pass) -> None:
 
 async def _request_once(this: Pass, key: str, logins: tuple[str, ...]) -> None:
     if logins and key not in this.state.delivered:
-        await comments.attempt(this, RequestReview(logins))
+        await this.attempt(RequestReview(logins))
         await this.delivered(key)
 
 

@@ -1,14 +1,10 @@
 """Comments of ours. Each begins with a marker, so that one posted just before a crash is not posted again."""
 
-import logging
 from collections.abc import Sequence
 
 from bot.core.snapshot import Comment
-from bot.core.writes import EditComment, PostComment, Write, marker, marker_in
+from bot.core.writes import EditComment, PostComment, marker, marker_in
 from bot.engine.passes.context import Pass
-from bot.github.errors import Refused
-
-log = logging.getLogger(__name__)
 
 
 def marked(key: str, text: str) -> str:
@@ -19,16 +15,6 @@ def find(comments: Sequence[Comment], key: str) -> Comment | None:
     return next((each for each in comments if each.ours and marker_in(each.body) == key), None)
 
 
-async def attempt(this: Pass, write: Write) -> bool:
-    """For a write that the gate can do without: a locked thread must not stop the rest."""
-    try:
-        await this.write(write)
-    except Refused as refusal:
-        log.warning("%s was refused: %s", type(write).__name__, refusal)
-        return False
-    return True
-
-
 async def post_once(
     this: Pass, key: str, text: str, *, on_issue: int | None = None, as_user: bool = False
 ) -> None:
@@ -37,11 +23,11 @@ async def post_once(
         return
     escalation = this.snapshot.escalation
     if not find((*this.snapshot.comments, *(escalation.comments if escalation else ())), key):
-        await attempt(this, PostComment(on_issue or this.snapshot.number, marked(key, text), as_user))
+        await this.attempt(PostComment(on_issue or this.snapshot.number, marked(key, text), as_user))
     await this.delivered(key)
 
 
 async def update(this: Pass, comment: Comment, key: str, text: str) -> None:
     body = marked(key, text)
     if comment.body.replace("\r\n", "\n").strip() != body:
-        await attempt(this, EditComment(comment.id, body, as_user=not comment.by.bot))
+        await this.attempt(EditComment(comment.id, body, as_user=not comment.by.bot))

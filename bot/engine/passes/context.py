@@ -1,5 +1,6 @@
 """What the steps of one pass share."""
 
+import logging
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -16,8 +17,11 @@ from bot.core.writes import Write
 from bot.engine.ledgers import rows_of
 from bot.engine.links import subject_url
 from bot.engine.services import Services
+from bot.github.errors import Refused
 from bot.github.repository import RepoClient
 from bot.store.records import Case, Changes
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(slots=True)
@@ -61,6 +65,15 @@ class Pass:
 
     async def write(self, write: Write) -> int | None:
         return await self.github.write(self.snapshot, write)
+
+    async def attempt(self, write: Write) -> bool:
+        """For a write that the gate can do without: a locked thread must not stop the rest."""
+        try:
+            await self.write(write)
+        except Refused as refusal:
+            log.warning("%s was refused: %s", type(write).__name__, refusal)
+            return False
+        return True
 
     async def save(self, changes: Changes | None = None) -> None:
         """Appends what has been recorded since the last save."""

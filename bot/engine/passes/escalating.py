@@ -24,7 +24,7 @@ async def close_ended(this: Pass) -> None:
             shown = this.snapshot.escalation
             number = escalation.issue or await _already_opened(this, escalation)
             if number and not (shown and shown.number == number and not shown.open):
-                await comments.attempt(this, SetIssueOpen(number, open=False))
+                await this.attempt(SetIssueOpen(number, open=False))
             await this.delivered(key)
 
 
@@ -78,7 +78,7 @@ async def _reopen_once(this: Pass, number: int, key: str) -> None:
         return
     if not shown.open:
         await comments.post_once(this, f"{key}-note", wording.reopened_note(this.state), on_issue=number)
-        await comments.attempt(this, SetIssueOpen(number, open=True))
+        await this.attempt(SetIssueOpen(number, open=True))
     if f"{key}-note" in this.state.delivered:
         await this.delivered(key)
 

@@ -33,11 +33,11 @@ async def _send(this: Pass, handoff: Handoff, key: str) -> Channel:
         return PostComment(this.snapshot.number, comments.marked(key, text), as_user=channel == "user")
 
     has_token = this.services.settings.handoff_token is not None
-    if _channel(this, key, has_token=has_token) == "user" and await comments.attempt(this, comment("user")):
+    if _channel(this, key, has_token=has_token) == "user" and await this.attempt(comment("user")):
         return "user"
     if _channel(this, key) == "dispatch" and f"{key}-dispatched" not in this.state.delivered:
-        sent = await comments.attempt(this, Dispatch(EVENT_TYPE, handoff_payload(this.state, handoff)))
+        sent = await this.attempt(Dispatch(EVENT_TYPE, handoff_payload(this.state, handoff)))
         await this.delivered(f"{key}-dispatched" if sent else f"{key}-refused")
     channel = _channel(this, key)
-    await comments.attempt(this, comment(channel))
+    await this.attempt(comment(channel))
     return channel

@@ -9,6 +9,7 @@ from bot.core.actors import Actor
 from bot.core.letters import ButtonPress, SeatResult
 from bot.core.observe import acts, bots, heads, results, reviews, subject
 from bot.core.observe.following import follow_pulls
+from bot.core.observe.inheriting import inherit
 from bot.core.observe.orders import Order
 from bot.core.snapshot import LabelMove, Pull, Review
 from bot.core.upkeep import size_up
@@ -81,8 +82,9 @@ async def _standings(this: Pass, actors: list[Actor]) -> dict[Actor, Actor]:
 
 async def _observe_pull(this: Pass, pull: Pull) -> None:
     journal = this.journal
-    if this.state.tracked and "entry" not in this.state.seen:
-        await _on_entry(this, pull)
+    if this.state.tracked:
+        await _learn_authors_standing(this)
+        await _inherit(this, pull)
     if heads.has_moved(this.state, pull):
         await read_head(this, pull)
         heads.see_signals(journal, pull, this.formats.values())
@@ -110,12 +112,19 @@ async def _with_standings(this: Pass, new: list[Review]) -> list[Review]:
     ]
 
 
-async def _on_entry(this: Pass, pull: Pull) -> None:
-    """Once per pull request: is its author a stranger, and does it replace another?"""
-    store, facts = this.services.store, this.state.facts
-    this.journal.record(e.Noted(("entry",)))
-    if not facts.author.bot:
-        this.journal.record(e.Described(replace(facts, author=await this.github.standing(facts.author, ()))))
-    replaced = await store.predecessors(this.snapshot.repo.id, pull.head_ref, facts.closes)
-    if replaced := [each for each in replaced if each.number != facts.number]:
-        subject.inherit(this.journal, state_of(await store.ledger(replaced[0].id)))
+async def _learn_authors_standing(this: Pass) -> None:
+    """Once per pull request: is its author a stranger?"""
+    facts = this.state.facts
+    if not facts.author.bot and "author" not in this.state.seen:
+        author = await this.github.standing(facts.author, ())
+        this.journal.record(e.Noted(("author",)), e.Described(replace(facts, author=author)))
+
+
+async def _inherit(this: Pass, pull: Pull) -> None:
+    """Asked on every pass, since the pull request that it replaces may be closed, or seen closed, later."""
+    state, store = this.state, this.services.store
+    if state.replaces or state.budget.number > 1:
+        return
+    closed = await store.predecessors(this.snapshot.repo.id, pull.head_ref, state.facts.closes)
+    if replaced := next((each for each in closed if each.number < this.snapshot.number), None):
+        inherit(this.journal, state_of(await store.ledger(replaced.id)))

@@ -40,17 +40,14 @@ async def reconcile(services: Services, subject_id: int) -> datetime | None:
 
 
 async def report_failure(services: Services, subject_id: int, error: str) -> None:
-    """Says on the check that passes keep failing, unless it shows a verdict that still holds."""
+    """Says on the check that passes keep failing. A success goes too: nobody is watching over it."""
     case = await services.store.load(subject_id)
-    summary = case.subject.summary
-    if case.paused or summary.status != "open":
+    if case.paused or case.subject.summary.status != "open":
         return
     github = services.github.repo(case.subject.repo)
     snapshot = await github.snapshot(case.subject.number)
     pull = snapshot.pull
-    if pull is None or (
-        pull.check and pull.check.state == summary.check != "pending" and summary.head == pull.head
-    ):
+    if pull is None or (pull.check and pull.check.state not in ("pending", "success")):
         return
     if write := put_check(pull.head, trouble_report(error), pull.check):
         await github.write(snapshot, write)
