@@ -1,4 +1,7 @@
-"""Events as the ledger table stores them: a kind and a JSON payload."""
+"""Events as the ledger table stores them: a kind and a JSON payload.
+
+The standard `json` is used because it keeps lone surrogates, which a model or a log can produce.
+"""
 
 import json
 from functools import cache
@@ -27,12 +30,15 @@ def _adapter(kind: str) -> TypeAdapter[Event]:
 
 def encode(event: Event) -> tuple[str, str]:
     kind = to_snake(type(event).__name__)
-    return kind, _adapter(kind).dump_json(event, by_alias=True).decode()
+    return kind, json.dumps(
+        _adapter(kind).dump_python(event, mode="json", by_alias=True), separators=(",", ":")
+    )
 
 
 def decode(kind: str, payload: str) -> Event:
     if kind not in _KINDS:
         raise StoredGraphMismatch(f"an entry of kind {kind!r}")
-    if _KINDS[kind] is PlanPinned and (form := json.loads(payload)["plan"]["form"]) > FORM:
+    fields = json.loads(payload)
+    if _KINDS[kind] is PlanPinned and (form := fields["plan"]["form"]) > FORM:
         raise StoredGraphMismatch(f"a plan of form {form}")
-    return _adapter(kind).validate_json(payload)
+    return _adapter(kind).validate_python(fields)
