@@ -1,0 +1,23 @@
+name: Ever new findings escalate once their number has not fallen for three laps
+models: ["openai:gpt-sim"]
+policy: {max_laps: 9}
+steps:
+  - answer:
+      seat: correctness
+      with: findings
+      findings:
+        - {path: a.py, line: 1, text: "The lock is never released."}
+        - {path: a.py, line: 20, text: "The counter overflows."}
+  - open: {files: {a.py: {lines: 100}}}
+  - check: {}
+  - answer: {seat: correctness, with: findings, findings: [{path: a.py, line: 40, text: "Passwords are compared in plain text."}]}
+  - push: {files: {b.py: "x = 1\n"}}
+  - check: {}
+  - answer: {seat: correctness, with: findings, findings: [{path: a.py, line: 60, text: "Dates are parsed without a zone."}]}
+  - push: {files: {b.py: "x = 2\n"}}
+  - check: {}
+  - expect: {stage: ready, laps: 3}
+  - answer: {seat: correctness, with: findings, findings: [{path: a.py, line: 80, text: "An empty cart divides by zero."}]}
+  - push: {files: {b.py: "x = 3\n"}}
+  - check: {}
+  - expect: {stage: hitl, reason: no_progress, laps: 4}
