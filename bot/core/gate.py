@@ -4,11 +4,12 @@ from collections.abc import Collection
 from datetime import datetime, timedelta
 
 from bot.core import ci, quorum, seating
+from bot.core.events import Opined
 from bot.core.failures import policy_failures
 from bot.core.laps import Causes, Failure, Lap
 from bot.core.ledger import ConvergenceLedger
 from bot.core.opinions import is_person_seat
-from bot.core.outcomes import Advance, Escalate, Fail, HandBack, Hold, Outcome
+from bot.core.outcomes import Advance, Escalate, Fail, HandBack, Hold, Outcome, Record
 from bot.core.rounds import run_round
 from bot.core.waits import Need
 
@@ -53,8 +54,24 @@ def standing_causes(state: ConvergenceLedger, lap: Lap, signal: ci.Ci) -> Causes
     """
     was_red = tuple(failure for failure in lap.causes.failures if failure.kind in ("check", "alert"))
     red = was_red if signal.colour == "open" else signal.failures
-    causes = red_causes(state, (*red, *_vetoes(state)), also=lap.causes.findings)
+    if _quorum_outvotes(state):
+        causes = red_causes(state, red)
+    else:
+        causes = red_causes(state, (*red, *_vetoes(state)), also=lap.causes.findings)
     return causes if (was_red and red) or causes.keys & lap.causes.keys else Causes()
+
+
+def _quorum_outvotes(state: ConvergenceLedger) -> bool:
+    return state.plan.policy.rule == "quorum" and not quorum.gaps(state)
+
+
+def _overruled(state: ConvergenceLedger) -> tuple[Opined, ...]:
+    """Standing verdicts whose findings became reported under a quorum or an approval that is now gone."""
+    return tuple(
+        Opined(opinion)
+        for opinion in seating.current_opinions(state).values()
+        if any(state.findings[raised.finding].status == "reported" for raised in opinion.raised)
+    )
 
 
 def _vetoes(state: ConvergenceLedger) -> tuple[Failure, ...]:
@@ -79,16 +96,17 @@ def _hold_for_checks(state: ConvergenceLedger, signal: ci.Ci, now: datetime) -> 
     return Hold("checks", named, min(wakes, default=None), until, "checks_missing")
 
 
-def _verdict(state: ConvergenceLedger, now: datetime) -> Advance | Fail | Hold:
+def _verdict(state: ConvergenceLedger, now: datetime) -> Outcome:
+    outvotes = _quorum_outvotes(state)
+    if not outvotes and (reopened := _overruled(state)):
+        return Record(reopened)
     objections = Causes(_vetoes(state), tuple(finding.id for finding in seating.current_concerns(state)))
-    gaps = quorum.gaps(state)
-    outvotes = state.plan.policy.rule == "quorum" and not gaps
     if objections and not outvotes:
         return Fail(objections)
     needs = (
         *_second_looks(state, outvotes),
         *_required_seats(state, outvotes),
-        *gaps,
+        *quorum.gaps(state),
         *_policy_approval(state),
     )
     if needs:

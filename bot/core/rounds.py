@@ -72,7 +72,8 @@ def _after_retries(state: ConvergenceLedger, seat: Seat, sitting: Sitting) -> e.
     if seat.optional:
         return e.SeatSkipped(seat.id)
     stand_in = state.plan.policy.on_seat_failure
-    if stand_in == "hold":
+    # A bot's silence is never a pass, not even a degraded one.
+    if stand_in == "hold" or (stand_in == "approve" and seat.kind == "bot"):
         return e.SeatPaused(seat.id, resume_at=None)
     opinion = Opinion(
         seat.id,

@@ -57,12 +57,21 @@ def _has_answered(state: ConvergenceLedger, seat: Seat) -> bool:
     return opinion is not None and seating.has_answered(state, opinion)
 
 
+def _has_reviewed_since(state: ConvergenceLedger, seat: Seat, head: Head) -> bool:
+    """A slow review of an earlier revision must not close the findings of a later one."""
+    latest = state.opinions.get(seat.id)
+    if latest is None or latest.revision == head.revision:
+        return False
+    later = state.heads[state.heads.index(head) + 1 :]
+    return seating.is_current(state, latest) or any(each.revision == latest.revision for each in later)
+
+
 def _hear_verdict(journal: Journal, seat: Seat, message: BotMessage, head: Head, diff: Diff) -> None:
     """One verdict per seat and inputs: later messages add to it, and take nothing back."""
     state = journal.state
     inputs = seating.inputs_of(seat, state.revisions[head.revision].inputs)
     is_current = inputs == seating.inputs_of(seat, state.revision.inputs)
-    if not is_current and seat.id in seating.current_opinions(state):
+    if not is_current and _has_reviewed_since(state, seat, head):
         return
     so_far = next(
         (
