@@ -197,6 +197,13 @@ class ConvergenceLedger:
         """The open blocking findings."""
         return [finding for finding in self.findings.values() if self.blockers(finding)]
 
+    def has_changed(self, path: str | None, since: str) -> bool:
+        """Whether a file, or with no path any, differs between that revision and the current one."""
+        then, now = self.revisions.get(since), self.revision
+        if then is None or path is None:
+            return since != now.id
+        return then.inputs.get(path) != now.inputs.get(path)
+
     def blockers(self, finding: Finding) -> list[str]:
         """The seats for which this finding is open and grave enough to block."""
         if finding.status != "open":

@@ -49,6 +49,11 @@ def enter(journal: Journal, by: str, stage: Stage) -> None:
 
 
 def _refill(journal: Journal, by: str) -> None:
-    if journal.state.escalation:
+    """What is failing on a revision that was pushed in hitl becomes its lap first, so it is excused too."""
+    state = journal.state
+    if state.stage == "hitl" and state.head and not state.lap:
+        causes = gate.red_causes(state, ci.judge(state, journal.now).failures)
+        journal.record(*verdicts.excuse(state, causes, journal.now))
+    if state.escalation:
         journal.record(e.EscalationEnded("answered", by))
     journal.record(e.BudgetRefilled(by))

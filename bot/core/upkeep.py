@@ -62,12 +62,6 @@ def _file_has_changed(state: ConvergenceLedger, finding: Finding, seat: str) -> 
     """Since that seat raised it; if it cites no file, any."""
     opinion = state.opinions.get(seat)
     raised_now = opinion is not None and any(each.finding == finding.id for each in opinion.raised)
-    then = state.revisions.get(opinion.revision if opinion and raised_now else finding.revision)
-    if then is None:
-        return True
-    path = finding.place.path
-    return (
-        then.id != state.revision.id
-        if path is None
-        else then.inputs.get(path) != state.revision.inputs.get(path)
+    return state.has_changed(
+        finding.place.path, opinion.revision if opinion and raised_now else finding.revision
     )

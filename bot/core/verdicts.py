@@ -25,6 +25,11 @@ def fail(state: ConvergenceLedger, causes: Causes, now: datetime) -> list[e.Even
     return [judged] if state.stage == "ready" else [judged, *hand_off(state, "loop_back")]
 
 
+def excuse(state: ConvergenceLedger, causes: Causes, now: datetime) -> list[e.Event]:
+    """A failed lap that no budget pays for."""
+    return [e.LapJudged(replace(_lap(state, "LOOP_BACK", now), causes=causes))] if causes else []
+
+
 def oscillating(state: ConvergenceLedger, causes: Causes, found: Oscillation, now: datetime) -> list[e.Event]:
     lap = replace(_lap(state, "ESCALATE", now), reason=found.reason, causes=causes, charged=True)
     position = len(state.history) - (state.lap is not None)

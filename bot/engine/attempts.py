@@ -8,6 +8,7 @@ from datetime import datetime, timedelta
 from structlog.contextvars import bind_contextvars
 
 from bot.core.answers import NoAnswer
+from bot.core.codec import StoredGraphMismatch
 from bot.core.letters import SeatResult
 from bot.engine import passes, seat_job
 from bot.engine.services import Services
@@ -98,13 +99,11 @@ class Attempts:
 
     async def _fail(self, subject: Subject, error: Exception) -> None:
         failures = subject.failures + 1
-        from_github = isinstance(error, GitHubError)
+        is_known = isinstance(error, GitHubError | StoredGraphMismatch)
         # A bug's message could hold anything, and this text is shown on the check.
         name = type(error).__name__
-        text = self._redact(str(error) or name)[:500] if from_github else f"An internal error ({name})"
-        log.error(
-            "pass failed: %s", text, extra={"failures": failures}, exc_info=None if from_github else error
-        )
+        text = self._redact(str(error) or name)[:500] if is_known else f"An internal error ({name})"
+        log.error("pass failed: %s", text, extra={"failures": failures}, exc_info=None if is_known else error)
         if failures >= REPORT_AFTER:
             try:
                 await passes.report_failure(self._services, subject.id, text)

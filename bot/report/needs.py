@@ -80,8 +80,12 @@ def _steps(state: ConvergenceLedger, kind: NeedKind, more: int, group: list[str]
 
 
 def _paused(state: ConvergenceLedger, seat: str) -> str:
-    sitting = state.sittings.get(seat)
-    remedy = _REMEDIES.get(sitting.setback.code, "") if sitting and sitting.setback else ""
+    """An external seat pauses only for how it is set up, which its detail names."""
+    sitting, planned = state.sittings.get(seat), state.plan.seat(seat)
+    last = sitting.setback if sitting else None
+    if last and last.code == "ENGINE_UNAVAILABLE" and planned and planned.kind == "external":
+        return f"Seat {name(seat)} is paused. {last.detail}"
+    remedy = _REMEDIES[last.code] if last else ""
     return f"Seat {name(seat)} is paused: {setback(state, seat)}. {remedy}".rstrip()
 
 

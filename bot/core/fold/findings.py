@@ -39,7 +39,7 @@ def _with(state: ConvergenceLedger, findings: Iterable[Finding]) -> ConvergenceL
 def _opined(state: ConvergenceLedger, opinion: Opinion) -> ConvergenceLedger:
     seat = opinion.seat
     if opinion.finished:
-        held = (finding for finding in state.findings.values() if seat in finding.held_by)
+        held = (finding for finding in state.findings.values() if _speaks_for(state, opinion, finding))
         state = _with(state, (_let_go(finding, seat, state.revision.id) for finding in held))
     state = _with(
         state, (_upheld(state.findings.get(raised.finding), raised, opinion) for raised in opinion.raised)
@@ -48,6 +48,14 @@ def _opined(state: ConvergenceLedger, opinion: Opinion) -> ConvergenceLedger:
     if not is_person_seat(seat):
         past = (*(old for old in past if old.seat != seat or old.inputs != opinion.inputs), opinion)
     return evolve(state, opinions={**state.opinions, seat: opinion}, past_opinions=past)
+
+
+def _speaks_for(state: ConvergenceLedger, opinion: Opinion, finding: Finding) -> bool:
+    """Silence clears nothing in a file that the seat could not see, nor in an untouched one if it is unsure."""
+    if opinion.seat not in finding.held_by or finding.place.path in opinion.unseen:
+        return False
+    is_sure = opinion.vouches or is_person_seat(opinion.seat)
+    return is_sure or state.has_changed(finding.place.path, since=finding.revision)
 
 
 def _let_go(finding: Finding, seat: str, revision: str, note: str = "") -> Finding:

@@ -10,7 +10,7 @@ from bot.core.asks import ask_key
 from bot.core.evidence import Diff
 from bot.core.journal import Journal
 from bot.core.ledger import ConvergenceLedger
-from bot.core.observe.heads import head_at, head_reviewed
+from bot.core.observe.heads import head_reviewed, head_spoken_of
 from bot.core.observe.remarks import identify, united
 from bot.core.opinions import Opinion, Setback
 from bot.core.plan import Seat
@@ -33,14 +33,15 @@ def new_messages(state: ConvergenceLedger, messages: Iterable[BotMessage]) -> li
 def hear_bot(journal: Journal, pull: Pull, seat: Seat, message: BotMessage, diff: Diff) -> None:
     journal.record(e.Noted((_key(seat, message),)))
     state = journal.state
-    head = (
-        head_reviewed(state, pull, message.commit, message.at)
-        if message.commit
-        else head_at(state, message.at)
-    )
-    is_verdict = message.outcome == "clean" or bool(message.remarks)
-    if head and is_verdict:
-        _hear_verdict(journal, seat, message, head, diff)
+    if message.commit:
+        head = head_reviewed(state, pull, message.commit, message.at)
+    else:
+        head = head_spoken_of(state, pull, message.at)
+    if message.outcome == "clean" or message.remarks:
+        if head:
+            _hear_verdict(journal, seat, message, head, diff)
+        else:
+            _hear_of_unseen_commit(journal, seat, message, diff)
     # A notice passes nothing, so it gets the benefit of the doubt: bots post them within the second.
     follows_push = not message.commit and bool(pull.commits) and message.at >= pull.commits[-1].at
     is_now = follows_push or (head is not None and head.revision == state.revision.id)
@@ -96,6 +97,25 @@ def _hear_verdict(journal: Journal, seat: Seat, message: BotMessage, head: Head,
     journal.record(e.Opined(opinion))
     if is_current and (sitting := state.sittings.get(seat.id)) and _has_answered(journal.state, seat):
         journal.record(e.SeatCompleted(seat.id, sitting.attempt.number if sitting.attempt else None))
+
+
+def _hear_of_unseen_commit(journal: Journal, seat: Seat, message: BotMessage, diff: Diff) -> None:
+    """It was replaced before we saw it. Its findings hold the gate as any from an earlier revision do."""
+    state, commit = journal.state, message.commit or ""
+    latest = state.opinions.get(seat.id)
+    follows_another = latest is not None and not latest.inputs and latest.head != commit
+    if seat.id in seating.current_opinions(state) or not (message.remarks or follows_another):
+        return
+    opinion = Opinion(
+        seat.id,
+        state.revision.id,
+        commit,
+        inputs={},
+        raised=identify(state, message.remarks, diff),
+        finished=follows_another and message.outcome in ("clean", "findings") and not message.partial,
+        by=Actor(message.login, bot=True),
+    )
+    journal.record(e.Opined(opinion))
 
 
 def _hear_notice(journal: Journal, seat: Seat, message: BotMessage) -> None:

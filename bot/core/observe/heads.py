@@ -80,9 +80,15 @@ def see_signals(journal: Journal, pull: Pull, formats: Collection[BotFormat]) ->
                 journal.record(e.Ejected(ejection.reason))
 
 
-def head_at(state: ConvergenceLedger, moment: datetime) -> Head | None:
+def _head_at(state: ConvergenceLedger, moment: datetime) -> Head | None:
     """The head that we had already seen by then."""
     return next((head for head in reversed(state.heads) if head.at < moment), None)
+
+
+def head_spoken_of(state: ConvergenceLedger, pull: Pull, at: datetime) -> Head | None:
+    """For a message that names no commit: the head first seen with it, unless that was made after it."""
+    made_at = next((each.at for each in pull.commits if each.sha == state.head_sha), at)
+    return state.head if max(made_at, pull.retargeted_at or NEVER) < at else _head_at(state, at)
 
 
 def head_reviewed(state: ConvergenceLedger, pull: Pull, commit: str, at: datetime) -> Head | None:
@@ -96,7 +102,7 @@ def head_reviewed(state: ConvergenceLedger, pull: Pull, commit: str, at: datetim
     made_at = next((each.at for each in pull.commits if each.sha.startswith(commit)), NEVER)
     if sightings and max(made_at, pull.retargeted_at or NEVER) <= at:
         return sightings[0]
-    then = head_at(state, at)
+    then = _head_at(state, at)
     return then if then and sightings and then.revision == sightings[0].revision else None
 
 
