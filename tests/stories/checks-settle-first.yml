@@ -1,0 +1,11 @@
+name: With none required, a quick green check waits for slower ones to start
+policy: {wait: {settle: 3m}}
+steps:
+  - open: {files: {a.py: "x = 1\n"}}
+  - review: {state: approved}
+  - wait: 4m
+  - check: {name: lint}
+  - expect: {check: pending}
+  - check: {name: test}
+  - wait: 1m
+  - expect: {check: success}
