@@ -1,0 +1,56 @@
+"""Who takes part in a history, under what policy, and what they find."""
+
+import json
+from dataclasses import dataclass
+from random import Random
+from typing import Self
+
+MAINTAINERS = ("maintainer", "maintainer2")
+REVIEW_BOT = "chatgpt-codex-connector[bot]"
+MODEL = "openai:gpt-sim"
+PATIENCE_HOURS = 48
+"""Every wait that ends in an escalation: so long that no run of faults uses it up."""
+
+FLAWS = (
+    (1, "The amount is charged twice on retry."),
+    (12, "This handle leaks whenever parsing raises."),
+    (24, "Passwords reach the debug log unmasked."),
+)
+"""Each has a line and words of its own, so that no two can be taken for one finding."""
+
+
+@dataclass(frozen=True, slots=True)
+class Cast:
+    models: tuple[str, ...]
+    """The ids of the model seats. The first finds the flaws."""
+    bot: bool
+    passes: int
+    max_laps: int
+    merges: bool
+    names_checks: bool
+    handoff_as: str | None
+
+    @classmethod
+    def draw(cls, random: Random) -> Self:
+        return cls(
+            models=random.choice(((), (), ("first",), ("first",), ("first", "second"))),
+            bot=random.random() < 0.25,
+            passes=random.choice((1, 1, 2)),
+            max_laps=random.choice((2, 3)),
+            merges=random.random() < 0.15,
+            names_checks=random.random() < 0.5,
+            handoff_as="maintainer3" if random.random() < 0.2 else None,
+        )
+
+    @property
+    def policy(self) -> str:
+        seats = [{"id": seat, "model": MODEL} for seat in self.models]
+        seats += [{"id": "codex", "bot": "codex"}] * self.bot
+        policy = {
+            "max_laps": self.max_laps,
+            "merge": "squash" if self.merges else "never",
+            "checks": {"required": ["test"] * self.names_checks},
+            "blast_radius": {"passes": {"low": self.passes}},
+            "wait": dict.fromkeys(("checks", "seat", "paused", "people", "repair"), f"{PATIENCE_HOURS}h"),
+        }
+        return json.dumps(policy | ({"seats": seats} if seats else {}))

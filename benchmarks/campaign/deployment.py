@@ -1,0 +1,24 @@
+"""What a history needs of Lapgate, however that is run."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from bot.sandbox.github import Delivery
+from bot.store.store import Store
+
+
+class Deployment(Protocol):
+    errors: list[str]
+    """What it has logged that neither GitHub's faults nor a kill explains."""
+
+    @property
+    def store(self) -> Store:
+        """To read from, even while a process is dead."""
+
+    async def deliver(self, deliveries: Sequence[Delivery]) -> None: ...
+
+    async def work(self) -> bool:
+        """Return True once nothing is due or in flight, or False as soon as a process has died."""
+
+    async def revive(self) -> None:
+        """Start a new process in place of each dead one."""

@@ -1,0 +1,138 @@
+"""One history, played in calm and then through faults, and compared after every step."""
+
+import json
+from collections import Counter
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+from benchmarks.campaign.cast import MODEL, Cast
+from benchmarks.campaign.databases import fresh_database
+from benchmarks.campaign.deeds import Deeds
+from benchmarks.campaign.deployment import Deployment
+from benchmarks.campaign.fuse import Fuse
+from benchmarks.campaign.history import History, Step
+from benchmarks.campaign.in_process import in_process
+from benchmarks.campaign.oracle import Oracle
+from benchmarks.campaign.outcome import Outcome, differences, duplicates, outcome_of
+from benchmarks.campaign.settling import Restless, Settling
+from benchmarks.campaign.weather import Weather
+from bot.core.ledger import ConvergenceLedger
+from bot.engine.ledgers import state_of
+from bot.sandbox.rig import Rig, open_rig
+
+Deploy = Callable[[Rig, Fuse], AbstractAsyncContextManager[Deployment]]
+
+_BETWEEN_ACTS = timedelta(seconds=2)
+
+
+@dataclass(slots=True)
+class Result:
+    seed: int
+    story: list[str] = field(default_factory=list)
+    """The cast, and the steps up to the one that went wrong."""
+    mismatches: list[str] = field(default_factory=list)
+    counts: Counter[tuple[str, str]] = field(default_factory=Counter)
+    """By heading and kind."""
+
+
+@dataclass(frozen=True, slots=True)
+class _Standing:
+    outcome: Outcome
+    answers_paid: int
+    answers_stored: int
+
+
+class _Play:
+    def __init__(self, rig: Rig, cast: Cast, deployment: Deployment, fuse: Fuse) -> None:
+        self.rig, self.fuse, self._deployment = rig, fuse, deployment
+        self.deeds = Deeds(rig, cast)
+        self.oracle = Oracle(self.deeds, cast, rig.models)
+        self.settling = Settling(rig, deployment)
+
+    async def take(self, step: Step) -> _Standing:
+        clock = self.rig.clock
+        for act in step:
+            clock.advance_to(clock.now() + _BETWEEN_ACTS)
+            getattr(self.deeds, act.deed)(*act.details)
+            await self.settling.flow()
+        await self.settling.settle()
+        self.oracle.judge_what_shows()
+        ledgers, stored = await self._ledgers()
+        if self.deeds.repo.pulls and (state := ledgers.get(self.deeds.pull.number)):
+            self.deeds.open_findings = sorted(state.open_concerns, key=lambda finding: finding.text)
+        return _Standing(outcome_of(self.deeds.repo, ledgers), self.rig.models.runs.total(), stored)
+
+    def wrongs(self) -> list[str]:
+        """What is wrong with no need for a comparison."""
+        logged = [f"it logged an error: {error}" for error in self._deployment.errors]
+        return [*self.oracle.objections, *duplicates(self.deeds.repo), *logged]
+
+    async def _ledgers(self) -> tuple[dict[int, ConvergenceLedger], int]:
+        store, repo = self._deployment.store, self.deeds.repo
+        known = await store.subjects(repo.id, repo.issues)
+        rows = {number: await store.ledger(subject.id) for number, subject in known.items()}
+        usages = [json.loads(row.payload).get("usage") or {} for each in rows.values() for row in each]
+        stored = sum(bool(usage.get("input_tokens")) for usage in usages)
+        return {number: state_of(each) for number, each in rows.items()}, stored
+
+
+async def try_history(seed: int, deploy: Deploy = in_process, database_url: str | None = None) -> Result:
+    """The run without faults is always one engine on SQLite."""
+    history, result = History(seed), Result(seed)
+    calm: list[_Standing] = []
+    try:
+        async with _playing(history.cast, in_process, None) as play:
+            while not result.mismatches and history.extend(play.deeds):
+                calm.append(await play.take(history.steps[-1]))
+                result.mismatches += (f"even without faults, {wrong}" for wrong in play.wrongs())
+        if not result.mismatches:
+            async with _playing(history.cast, deploy, database_url) as play:
+                await _weather_it(play, history, calm, result)
+    except Restless as restless:
+        result.mismatches.append(str(restless))
+    result.story = [str(history.cast), *(", ".join(map(str, step)) for step in history.steps)]
+    return result
+
+
+async def _weather_it(play: _Play, history: History, calm: list[_Standing], result: Result) -> None:
+    weather = Weather(result.seed, play.rig.github, play.fuse)
+    for number, (step, wanted) in enumerate(zip(history.steps, calm, strict=True), 1):
+        weather.change()
+        found = await play.take(step)
+        result.mismatches += [*play.wrongs(), *differences(wanted.outcome, found.outcome)]
+        if found.answers_stored > wanted.answers_stored:
+            result.mismatches.append(
+                f"{found.answers_stored} answers are stored, not {wanted.answers_stored}"
+            )
+        if found.answers_paid > wanted.answers_paid + play.settling.answers_at_risk:
+            result.mismatches.append(f"{found.answers_paid} answers were paid for, not {wanted.answers_paid}")
+        if result.mismatches:
+            del history.steps[number:]
+            break
+    headings = {
+        "Acts": Counter(act.deed for step in history.steps for act in step),
+        "Deliveries": play.settling.deliveries,
+        "GitHub's faults": Counter(each.fault for each in play.rig.github.requests if each.fault),
+        "Kills": play.fuse.kills,
+        "Successes and merges judged": {"": play.oracle.judged},
+        "Model answers": {
+            "stored": found.answers_stored,
+            "lost to a kill": found.answers_paid - found.answers_stored,
+        },
+    }
+    result.counts.update({(name, kind): n for name, counts in headings.items() for kind, n in counts.items()})
+
+
+@asynccontextmanager
+async def _playing(cast: Cast, deploy: Deploy, database_url: str | None) -> AsyncIterator[_Play]:
+    fuse, models = Fuse(), [MODEL] if cast.models else []
+    async with (
+        fresh_database(database_url) as url,
+        open_rig(models=models, database_url=url, handoff_as=cast.handoff_as) as rig,
+        deploy(rig, fuse) as deployment,
+    ):
+        play = _Play(rig, cast, deployment, fuse)
+        await play.settling.settle()
+        yield play

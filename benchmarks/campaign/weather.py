@@ -1,0 +1,33 @@
+"""The faults that befall each step of a history."""
+
+from random import Random
+
+from benchmarks.campaign.fuse import Fuse, Moment
+from bot.sandbox.github import GitHub
+from bot.sandbox.github.webhooks import Mode
+
+_DELIVERIES: tuple[Mode, ...] = ("random", "random", "random", "dropped", "twice", "reversed")
+_SHARES_SPOILT = (0.03, 0.1, 0.1, 0.25)
+_KILLS_PER_STEP = 0.4
+_FUSES: tuple[tuple[Moment, int], ...] = (
+    *[("after_github_write", 6)] * 4,
+    *[("after_commit", 6)] * 2,
+    ("before_commit", 10),
+    ("after_storing_a_delivery", 3),
+)
+"""With the most of each that a fuse lets pass: about as many as a busy step has."""
+
+
+class Weather:
+    def __init__(self, seed: int, github: GitHub, fuse: Fuse) -> None:
+        self._random, self._github, self._fuse = Random(f"weather {seed}"), github, fuse
+        github.faults.hang = 0.001
+
+    def change(self) -> None:
+        random, github = self._random, self._github
+        github.webhooks.randomize(random.getrandbits(32))
+        github.webhooks.mode = random.choice(_DELIVERIES)
+        github.faults.randomize(random.getrandbits(32), random.choice(_SHARES_SPOILT))
+        if random.random() < _KILLS_PER_STEP:
+            moment, most = random.choice(_FUSES)
+            self._fuse.light(moment, random.randint(1, most))
