@@ -3,6 +3,8 @@
 import typer
 
 from bot.cli import operate, serve, simulate
+from bot.cli.backtest import backtest
+from bot.cli.doctor import doctor
 from bot.cli.policy import policy
 
 app = typer.Typer(
@@ -14,6 +16,8 @@ app = typer.Typer(
 
 for command in (serve.serve, serve.worker, operate.migrate, operate.status, operate.pause, operate.resume):
     app.command()(command)
+app.command()(doctor)
+app.command()(backtest)
 app.command()(simulate.simulate)
 app.command()(simulate.demo)
 app.add_typer(policy, name="policy")

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Generic, TypeVar
 
+from pydantic import SecretStr
+
 from bot.github.shapes import Rest
 
 T = TypeVar("T")
@@ -28,6 +30,10 @@ class App(Rest):
 class Installation(Rest):
     id: int
     suspended_at: datetime | None = None
+
+
+class Installations(Rest):
+    installations: list[Installation]
 
 
 class AccessToken(Rest):
@@ -161,13 +167,52 @@ class MergeJob(Rest):
     details: MergeDetails
 
 
+class Push(Activity):
+    timestamp: datetime
+
+
+class AppDetails(App):
+    name: str
+    html_url: str
+    permissions: dict[str, str]
+    events: list[str]
+
+
+class NewApp(App):
+    id: int
+    html_url: str
+    pem: SecretStr
+    webhook_secret: SecretStr | None
+    client_id: str
+    client_secret: SecretStr
+
+
+class HookConfig(Rest):
+    url: str | None = None
+
+
+class Grant(Installation):
+    html_url: str
+    permissions: dict[str, str]
+
+
 _REPO = "/repos/{owner}/{repo}"
+
+CONVERT_MANIFEST = Route("POST", "/app-manifests/{code}/conversions", NewApp)
+APP_DETAILS = Route("GET", "/app", AppDetails)
+HOOK_CONFIG = Route("GET", "/app/hook/config", HookConfig)
+GRANTS = Route("GET", "/app/installations", list[Grant])
+REPO_GRANT = Route("GET", _REPO + "/installation", Grant)
+PUSHES = Route("GET", _REPO + "/activity", list[Push])
 
 APP = Route("GET", "/app", App)
 INSTALLATIONS = Route("GET", "/app/installations", list[Installation])
 MINT_TOKEN = Route("POST", "/app/installations/{installation_id}/access_tokens", AccessToken)
 REPOSITORIES = Route("GET", "/installation/repositories", Repositories)
 USER = Route("GET", "/user", User)
+USER_INSTALLATIONS = Route("GET", "/user/installations", Installations)
+USER_REPOSITORIES = Route("GET", "/user/installations/{installation_id}/repositories", Repositories)
+REPOSITORY = Route("GET", _REPO, Repository)
 MEMBERSHIP = Route("GET", "/orgs/{org}/teams/{team_slug}/memberships/{username}", Membership)
 
 PERMISSION = Route("GET", _REPO + "/collaborators/{username}/permission", Permission)

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.contract
 
 DOCUMENTS = {
     **{name: document(name) for name, text in definitions().items() if not text.startswith("fragment")},
-    **{f"Objects of {fragment}": for_objects(fragment, 2) for fragment in ("Text", "Listing")},
+    **{f"Objects of {fragment}": for_objects(fragment, 2) for fragment in ("Text", "Listing", "PastChecks")},
 }
 
 

@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 
 from bot.core import writes
 from bot.core.actors import Actor
-from bot.github import routes
+from bot.github import registration, routes, users
 from tests.github.rig import rigged
 
 pytestmark = pytest.mark.contract
@@ -34,8 +34,10 @@ def is_reachable(spec, path):
 def sent():
     async def log():
         async with rigged() as rig:
+            await read_the_registration(rig)
             await read_everything(rig)
             await write_everything(rig)
+            await read_as_a_user(rig)
             return [each for each in rig.world.requests if not each.is_graphql]
 
     return asyncio.run(log())
@@ -57,6 +59,23 @@ async def read_everything(rig):
     await client.read(first, "docs/guide.md")
     await client.list(first, "docs")
     await client.find_issue("escalation-1", rig.clock.now())
+
+
+async def read_as_a_user(rig):
+    token = rig.world.credentials.for_user(rig.world.account("admin"), app=rig.world.app)
+    async with users.signed_in(token, api_url=rig.world.url, clock=rig.clock) as user:
+        await user.repository_ids()
+        await user.repository_id(rig.repo.full_name)
+
+
+async def read_the_registration(rig):
+    rig.world.credentials.manifest_codes["code"] = rig.world.app
+    await registration.convert_manifest("code", api_url=rig.world.url, clock=rig.clock)
+    registered = registration.Registration(rig.github, rig.clock)
+    await registered.app()
+    await registered.webhook_url()
+    await registered.installations()
+    await registered.installation_on(rig.repo.full_name)
 
 
 async def write_everything(rig):
@@ -142,7 +161,7 @@ def test_queries_and_bodies(spec, sent):
         for name, text in request.query.items():
             value = int(text) if name.endswith("page") else text
             Draft4Validator(allowed[name] | {"components": spec["components"]}).validate(value)
-        if request.request is None:
+        if not request.request:
             assert not operation.get("requestBody", {}).get("required"), request
             continue
         schema = operation["requestBody"]["content"]["application/json"]["schema"]

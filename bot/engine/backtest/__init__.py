@@ -1,0 +1,1 @@
+"""Replays a repository's past pull requests through the core. It writes nothing and calls no model."""

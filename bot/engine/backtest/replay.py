@@ -1,0 +1,71 @@
+"""Feeds one pull request's past to the core, snapshot by snapshot, and fires its timers in between."""
+
+from collections.abc import Mapping
+from datetime import datetime
+
+from bot.core import ci
+from bot.core import events as e
+from bot.core.bot_format import BotFormat
+from bot.core.decide import decide
+from bot.core.journal import Journal
+from bot.core.ledger import ConvergenceLedger
+from bot.core.observe import bots, heads, reviews, subject
+from bot.core.plan import Plan
+from bot.core.signals import Scan
+from bot.core.snapshot import Pull, Snapshot
+from bot.core.upkeep import size_up
+from bot.github.history import History
+from bot.seats.bots import read_bots
+
+
+def replay(history: History, plan: Plan, formats: Mapping[str, BotFormat]) -> ConvergenceLedger:
+    """The ledger as it would have stood when the pull request ended. Nobody answers an escalation."""
+    moments = history.moments()
+    journal = Journal(ConvergenceLedger(), moments[0])
+    subject.describe(journal, history.last)  # Its agent may be known only by a later commit's trailer.
+    subject.track(journal, plan)
+    for moment, following in zip(moments, [*moments[1:], history.until], strict=True):
+        journal.now = moment
+        _observe(journal, history, history.at(moment), formats)
+        _let_time_pass(journal, following)
+        journal.added.clear()
+    return journal.state
+
+
+def _let_time_pass(journal: Journal, until: datetime) -> None:
+    while True:
+        decision = decide(journal.state, journal.now)
+        journal.record(*decision.events)
+        if decision.wake is None or decision.wake > until:
+            return
+        journal.now = decision.wake
+
+
+def _observe(
+    journal: Journal, history: History, snapshot: Snapshot, formats: Mapping[str, BotFormat]
+) -> None:
+    subject.describe(journal, snapshot)
+    pull = snapshot.pull
+    if pull is None or snapshot.status != "open":
+        return
+    if heads.has_moved(journal.state, pull):
+        _see_head(journal, history, pull)
+    heads.see_signals(journal, pull, formats.values())
+    journal.record(*size_up(journal.state))
+    diff = history.diffs[pull.head]
+    for review in reviews.new_reviews(journal.state, pull):
+        reviews.hear_review(journal, pull, review, diff)
+    listed = [seat.bot for seat in journal.state.plan.seats if seat.bot and seat.listed]
+    for seat, message in bots.new_messages(journal.state, read_bots(snapshot, formats, listed)):
+        bots.hear_bot(journal, pull, seat, message, diff)
+    if ci.wants_scan(journal.state):
+        journal.record(e.ScanRead(Scan()))
+
+
+def _see_head(journal: Journal, history: History, pull: Pull) -> None:
+    state, diff = journal.state, history.diffs[pull.head]
+    revision, pusher = heads.revision_of(diff), history.push_at(journal.now).by
+    is_change = revision.id != state.revision.id
+    heads.see_head(journal, pull, revision, [pusher] if pusher and is_change else [])
+    if state.head and state.findings:
+        heads.move_findings(journal, history.diffs[state.head_sha], diff)

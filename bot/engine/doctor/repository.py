@@ -1,0 +1,159 @@
+"""Whether the gate can work on one repository, and whether it stops anything there."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+from bot.core import ci
+from bot.core.ledger import ConvergenceLedger
+from bot.core.plan import Plan
+from bot.core.policy.compile import Operator, compile_plan
+from bot.core.policy.errors import PolicyError
+from bot.core.policy.load import load_policy
+from bot.core.policy.schema import Policy
+from bot.core.snapshot import CHECK_NAME
+from bot.engine.doctor.app import PERMISSIONS_PAGE
+from bot.engine.doctor.diagnosis import Diagnosis, failure, ok, warning
+from bot.engine.manifest import WORKFLOW_ACCESS, WRITE_ACCESS, lacking
+from bot.engine.settings import Settings
+from bot.github.inspection import Inspection
+from bot.report.handoff import EVENT_TYPE
+from bot.report.phrases import listing
+from bot.seats.bots import builtin_formats
+from bot.seats.external import EVENT_TYPE as SEAT_EVENT_TYPE
+
+
+@dataclass(frozen=True, slots=True)
+class Patient:
+    repo: Inspection
+    settings: Settings
+    app_id: int
+    app_name: str
+    permissions: Mapping[str, str]
+    """As its installation has accepted them."""
+    token_can_write: bool
+    """`HANDOFF_TOKEN` is set, and its user has write access."""
+
+
+def examine_repository(patient: Patient) -> Iterator[Diagnosis]:
+    repo, policy = patient.repo, Policy()
+    operator = Operator(patient.settings.models, builtin_formats())
+    if repo.archived:
+        yield failure("Repository", f"{repo.name} is archived, so nothing is written to it.", "Unarchive it.")
+    try:
+        policy = load_policy(repo.policy.text, operator) if repo.policy else policy
+    except PolicyError as error:
+        for problem in error.problems:
+            where = f"{repo.policy and repo.policy.source}{f':{problem.line}' if problem.line else ''}"
+            yield failure("Policy", f"{where}: {problem.message}", problem.fix)
+    else:
+        yield _policy(repo, policy)
+    plan = compile_plan(policy, operator, author_family=None)
+    yield _ci(repo, plan, operator)
+    required = _required(patient)
+    is_moot = required.level == "failure" and policy.mode != "enforce"
+    yield replace(required, level="warning") if is_moot else required
+    yield from _handoffs(patient, policy)
+    yield from _merging(patient, policy)
+    yield from _external_seats(patient, plan)
+
+
+def _policy(repo: Inspection, policy: Policy) -> Diagnosis:
+    if repo.policy is None:
+        return ok("Policy", "There is no .github/lapgate.yml, so the defaults apply.")
+    if policy.mode != "enforce":
+        text = f"{repo.policy.source} is valid, but `mode: {policy.mode}` stops nothing."
+        return warning("Policy", text, "Set `mode: enforce` when you are ready.")
+    return ok("Policy", f"{repo.policy.source} is valid.")
+
+
+def _ci(repo: Inspection, plan: Plan, operator: Operator) -> Diagnosis:
+    formats, state = (*operator.formats.values(), *plan.policy.bots.values()), ConvergenceLedger(plan=plan)
+    watched = [c for c in repo.checks if ci.is_watched(state, c) and not any(f.owns(c) for f in formats)]
+    if watched:
+        return ok("CI", f"Recent commits have {listing(sorted({check.name for check in watched}), most=4)}.")
+    text = "No watched check has reported on the default branch or the last 10 pull requests."
+    fix = (
+        "Run CI on pull requests, and see that `checks.required` and `checks.ignore` name it rightly. "
+        'For a repository with no CI, set `checks: {not_needed_for: ["**"]}`.'
+    )
+    if "**" in plan.policy.checks.not_needed_for:
+        return ok("CI", "The policy needs none.")
+    return failure("CI", f"{text} Without one, every pull request escalates.", fix)
+
+
+def _required(patient: Patient) -> Diagnosis:
+    repo, topic = patient.repo, "Required check"
+    pins = {check.app_id for check in repo.in_rulesets}
+    on, rules = f"`{CHECK_NAME}` on {repo.branch or 'the default branch'}", "Settings > Rules > Rulesets"
+    pin = f"In the repository's {rules}, set the check's source to {patient.app_name}."
+    if pins - {None, patient.app_id}:
+        return failure(topic, f"{on} is pinned to another App, so nothing can be merged.", pin)
+    if patient.app_id in pins:
+        return ok(topic, f"{on} is required, and pinned to the App.")
+    if repo.in_classic_protection:
+        text = f"{on} is required by classic protection, which does not show the App whether it is pinned."
+        return warning(topic, text, f"In Settings > Branches, see that its source is {patient.app_name}.")
+    if pins:
+        return failure(topic, f"{on} is not pinned, so anyone who can push can post a passing one.", pin)
+    fix = f"In the repository's {rules}, require the status check `{CHECK_NAME}` from {patient.app_name}."
+    return failure(topic, f"{on} is not required, so unreviewed code can be merged.", fix)
+
+
+def _handoffs(patient: Patient, policy: Policy) -> Iterator[Diagnosis]:
+    topic, has_token = "Hand-offs", patient.settings.handoff_token is not None
+    if patient.token_can_write:
+        yield ok(topic, "They are posted as a user with write access, whose mention wakes an agent.")
+    elif has_token:
+        text = f"HANDOFF_TOKEN is not of a user with write access to {patient.repo.name}; agents ignore it."
+        yield failure(topic, text, "Give that user write access, or use another's token.")
+    if policy.handoff.dispatch:
+        yield _dispatch(patient, topic, "`handoff.dispatch`", EVENT_TYPE, "examples/codex.yml")
+    if policy.handoff.mention:
+        if any("allowed_bots" in text for text in patient.repo.workflows.values()):
+            yield ok(topic, "A workflow has `allowed_bots`, so the App's mention can wake its agent.")
+        else:
+            text = "`handoff.mention` is on, but no workflow has `allowed_bots`, so mentions may be ignored."
+            yield warning(topic, text, "Allow the App in the agent's workflow: see examples/claude-code.yml.")
+    if not (has_token or policy.handoff.dispatch or policy.handoff.mention):
+        text = "No channel reaches an agent, so a person is asked to pass each one on."
+        fix = "Set HANDOFF_TOKEN, or `handoff.dispatch` or `handoff.mention`: see docs/agents.md."
+        yield warning(topic, text, fix)
+
+
+def _dispatch(patient: Patient, topic: str, sender: str, event_type: str, example: str) -> Diagnosis:
+    if missing := lacking(WRITE_ACCESS, patient.permissions):
+        return _needs(topic, sender, missing)
+    if listeners := [name for name, text in patient.repo.workflows.items() if _hears(text, event_type)]:
+        return ok(topic, f"{listing(listeners)} listens for `{event_type}`.")
+    text = f"No workflow on the default branch listens for the `{event_type}` dispatch."
+    return warning(topic, text, f"Unless an App of yours does, add one like {example}.")
+
+
+def _hears(workflow: str, event_type: str) -> bool:
+    return "repository_dispatch" in workflow and (event_type in workflow or "types" not in workflow)
+
+
+def _merging(patient: Patient, policy: Policy) -> Iterator[Diagnosis]:
+    if policy.merge == "never":
+        return
+    if missing := lacking(WRITE_ACCESS, patient.permissions):
+        yield _needs("Merging", f"`merge: {policy.merge}`", missing)
+    elif missing := lacking(WORKFLOW_ACCESS, patient.permissions):
+        yield replace(_needs("Merging", "Merging a change to a workflow", missing), level="warning")
+    else:
+        yield ok("Merging", "The App may merge.")
+
+
+def _external_seats(patient: Patient, plan: Plan) -> Iterator[Diagnosis]:
+    topic = "External seats"
+    if not (seats := [seat.id for seat in plan.seats if seat.kind == "external"]):
+        return
+    if not patient.settings.url:
+        text = f"LAPGATE_URL is not set, so there is no address for {listing(seats)} to answer at."
+        yield failure(topic, text, "Set it to this server's public address.")
+    yield _dispatch(patient, topic, "Asking them", SEAT_EVENT_TYPE, "examples/external-seat.yml")
+
+
+def _needs(topic: str, what: str, missing: list[str]) -> Diagnosis:
+    fix = f"Grant it in {PERMISSIONS_PAGE}, then accept the change on the installation."
+    return failure(topic, f"{what} needs `{missing[0]}`, which the installation lacks.", fix)

@@ -1,0 +1,35 @@
+"""`app.yml`: what the App asks of GitHub."""
+
+from collections.abc import Mapping
+from importlib.resources import files
+
+from pydantic import BaseModel
+from ruamel.yaml import YAML
+
+WRITE_ACCESS = {"contents": "write"}
+"""For merging, and for `repository_dispatch`."""
+WORKFLOW_ACCESS = {"workflows": "write"}
+"""For merging a pull request that edits a workflow."""
+
+_LEVELS = {None: 0, "read": 1, "write": 2, "admin": 3}
+
+
+class Manifest(BaseModel):
+    name: str
+    description: str
+    public: bool
+    default_permissions: dict[str, str]
+    default_events: list[str]
+
+
+def load_manifest() -> Manifest:
+    return Manifest.model_validate(YAML(typ="safe").load(files("bot").joinpath("app.yml").read_text("utf-8")))
+
+
+def lacking(needed: Mapping[str, str], granted: Mapping[str, str]) -> list[str]:
+    """The permissions that fall short, as in `checks: write`."""
+    return [
+        f"{name}: {level}"
+        for name, level in needed.items()
+        if _LEVELS.get(granted.get(name), 0) < _LEVELS[level]
+    ]

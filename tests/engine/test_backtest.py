@@ -1,0 +1,211 @@
+from datetime import timedelta
+
+import pytest
+from rich.console import Console
+
+from bot.core.snapshot import PolicyFile
+from bot.engine.backtest.run import BadPolicy, backtest
+from bot.engine.backtest.view import view
+from bot.sandbox.clock import ManualClock
+from bot.sandbox.github import GitHub
+
+LEAK = "The connection is never closed when the query raises, so it leaks."
+
+
+class Past:
+    """A repository that has never had the App."""
+
+    def __init__(self, github):
+        self.github = github
+        self.repo = github.create_repository("acme/shop", {"a.py": "x = 0\n"}, installed=False)
+
+    def wait(self, **span):
+        self.github.clock.advance_to(self.github.clock.now() + timedelta(**span or {"minutes": 5}))
+
+    def open(self, conclusion="success", details="", **options):
+        self.wait()
+        pull = self.repo.open_pull({"a.py": "x = 1\n"}, **options)
+        self.ci(pull, conclusion, details)
+        return pull
+
+    def push(self, pull, value, conclusion="success", details="", **options):
+        pull.push({"a.py": f"x = {value}\n"}, **options)
+        self.ci(pull, conclusion, details)
+
+    def ci(self, pull, conclusion, details=""):
+        pull.check("test", "pending")
+        self.wait()
+        pull.check("test", conclusion, details)
+        self.wait()
+
+    def review(self, pull, *args, **options):
+        review = pull.review(*args, **options)
+        self.wait()
+        return review
+
+    async def run(self, policy=None, **options):
+        return await backtest(
+            "acme/shop",
+            token=self.github.user_token("outsider", read_only=True),
+            api_url=self.github.url,
+            clock=self.github.clock,
+            policy=policy and PolicyFile("mine.yml", policy),
+            **options,
+        )
+
+    async def result(self, policy=None):
+        found = await self.run(policy)
+        assert found.unread == {}
+        [pull] = found.pulls
+        return pull
+
+
+@pytest.fixture
+async def past():
+    with GitHub(ManualClock()) as github:
+        async with github.serve():
+            yield Past(github)
+
+
+def verdicts(result):
+    return [lap.verdict for lap in result.laps]
+
+
+def shown(found):
+    console = Console(width=200)
+    with console.capture() as capture:
+        console.print(view(found))
+    return capture.get()
+
+
+async def test_a_repaired_pull_request_converges_and_nothing_is_written(past):
+    pull = past.open("failure", by="someone")
+    past.push(pull, 2)
+    past.review(pull)
+    pull.merge()
+    past.wait(days=30)
+    result = await past.result()
+    assert (result.outcome, result.lap, verdicts(result)) == ("converged", 2, ["LOOP_BACK", "ADVANCE"])
+    assert result.gaps == ()
+    assert not any(request.is_write for request in past.github.requests)
+    assert len(past.github.requests) == 8
+
+
+@pytest.mark.parametrize("fork", [False, True])
+@pytest.mark.parametrize("amend", [False, True])
+async def test_a_loop_escalates_and_the_rounds_after_it_are_counted(past, fork, amend):
+    pull = past.open(fork=fork, by="outsider")
+    past.review(pull, "changes_requested", comments=[("a.py", 1, LEAK)])
+    past.push(pull, 2, amend=amend)
+    past.review(pull, "changes_requested", comments=[("a.py", 1, LEAK)])
+    for value in (3, 4, 5):
+        past.push(pull, value, amend=amend)
+    pull.close()
+    result = await past.result()
+    assert (result.outcome, result.reason, result.lap) == ("escalated", "repeated_findings", 2)
+    assert (result.rounds, result.rounds_after, result.findings) == (5, 3, {"F1": LEAK})
+    assert ("inferred_pushes" in result.gaps) == fork
+
+
+async def test_a_rebase_is_no_round_and_keeps_an_approval_that_github_moved(past):
+    pull = past.open()
+    past.review(pull)
+    pull.rebase({"b.py": "b\n"}, move_approvals=True)
+    past.ci(pull, "success")
+    pull.merge()
+    result = await past.result()
+    assert (result.outcome, result.rounds) == ("converged", 1)
+
+
+async def test_a_failure_counts_until_its_rerun(past):
+    pull = past.open("failure")
+    past.ci(pull, "success")
+    past.review(pull)
+    pull.merge()
+    assert verdicts(await past.result()) == ["ADVANCE"]
+    assert (await past.result("max_laps: 1")).reason == "lap_budget"
+
+
+async def test_timers_fire_between_snapshots(past):
+    pull = past.open("failure")
+    past.wait(hours=25)
+    past.push(pull, 2)
+    pull.merge()
+    result = await past.result()
+    assert (result.reason, result.rounds_after) == ("author_silent", 1)
+    assert (await past.result("wait: {repair: 2d}")).outcome == "neither"
+
+
+async def test_a_draft_spends_no_laps(past):
+    pull = past.open("failure", draft=True)
+    for value in (2, 3):
+        past.push(pull, value, "failure")
+    past.push(pull, 4)
+    pull.mark_ready()
+    past.review(pull)
+    assert verdicts(await past.result()) == ["ADVANCE"]
+
+
+async def test_a_request_for_changes_stands_until_it_is_dismissed(past):
+    pull = past.open()
+    review = past.review(pull, "changes_requested", LEAK)
+    review.dismiss(by="maintainer2")
+    past.review(pull, by="maintainer2")
+    assert (await past.result()).outcome == "converged"
+    assert (await past.result("max_laps: 1")).outcome == "escalated"
+
+
+async def test_an_outsiders_approval_is_no_pass(past):
+    pull = past.open()
+    past.review(pull, by="outsider")
+    pull.merge()
+    result = await past.result()
+    assert (result.outcome, result.why) == ("neither", "green, but 0 of 1 pass")
+
+
+async def test_a_review_bot_is_heard(past):
+    pull, codex = past.open(), "chatgpt-codex-connector[bot]"
+    past.review(pull, "commented", "### 💡 Codex Review", [("a.py", 1, f"![P1 Badge](x) {LEAK}")], by=codex)
+    past.push(pull, 2)
+    pull.comment(f"Codex Review: Didn't find any major issues.\n\nReviewed commit: {pull.head}", by=codex)
+    past.wait()
+    assert verdicts(await past.result()) == ["LOOP_BACK", "ADVANCE"]
+
+
+async def test_paid_seats_are_left_out_and_named(past):
+    past.repo.push({".github/lapgate.yml": "mode: disabled\nseats: [{id: api, model: 'openai:gpt'}]"})
+    past.review(past.open())
+    found = await past.run()
+    assert (found.pulls[0].outcome, found.policy) == ("converged", ".github/lapgate.yml")
+    assert "No model or external reviewer was seated (left out: api)" in shown(found)
+
+
+async def test_a_check_that_is_required_only_today_is_not_waited_for(past):
+    pull = past.open()
+    past.review(pull)
+    pull.merge()
+    past.repo.protect(["test", "lint"])
+    result = await past.result()
+    assert (result.outcome, result.gaps) == ("converged", ("new_rules",))
+
+
+async def test_a_bad_policy_is_refused_before_any_request(past):
+    with pytest.raises(BadPolicy, match=r"mine\.yml: line 1: .*max_laps"):
+        await past.run("max_lap: 2")
+    assert past.github.requests == []
+
+
+async def test_a_rate_limit_gives_partial_results_and_says_so(past):
+    for _ in range(10):
+        past.open(title="\x1b[2J[bold]Hostile")
+    past.github.faults.inject("primary_limit", on="Snapshot", skip=8)
+    progress = []
+    found = await past.run(last=9, on_progress=lambda *counts: progress.append(counts))
+    assert 0 < len(found.pulls) == 9 - len(found.unread) < 9
+    assert found.document()["partial"]
+    assert progress == [(done, 9) for done in range(10)]
+    text = shown(found)
+    assert "These results are partial" in text
+    assert "Rate limited until" in text
+    assert " [2J[bold]Hostile" in text
+    assert "\x1b[2J" not in text
