@@ -5,6 +5,7 @@ import typer
 from bot.cli import operate, serve, simulate
 from bot.cli.backtest import backtest
 from bot.cli.doctor import doctor
+from bot.cli.explain import explain
 from bot.cli.policy import policy
 
 app = typer.Typer(
@@ -16,6 +17,7 @@ app = typer.Typer(
 
 for command in (serve.serve, serve.worker, operate.migrate, operate.status, operate.pause, operate.resume):
     app.command()(command)
+app.command()(explain)
 app.command()(doctor)
 app.command()(backtest)
 app.command()(simulate.simulate)

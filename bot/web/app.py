@@ -7,7 +7,7 @@ from starlette.routing import Route
 
 from bot.engine.lifecycle import Engine
 from bot.store.errors import StorageDown
-from bot.web import api, health, seat_answers, webhooks
+from bot.web import api, dashboard, health, seat_answers, webhooks
 
 
 def create_app(engine: Engine) -> Starlette:
@@ -19,6 +19,7 @@ def create_app(engine: Engine) -> Starlette:
             Route("/api/seats/{job:int}/answer", seat_answers.answer, methods=["POST"]),
             Route("/healthz", health.healthz),
             Route("/metrics", health.metrics),
+            *dashboard.routes(),
         ],
         exception_handlers={StorageDown: _storage_down},
     )

@@ -1,0 +1,61 @@
+"""`lapgate explain`: a subject's story, from the database alone."""
+
+import json
+import re
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.failures import fail
+from bot.cli.operate import with_store
+
+if TYPE_CHECKING:
+    from bot.store.records import LedgerRow, Subject
+    from bot.store.store import Store
+
+_NAME = r"(?P<repo>[\w.-]+/[\w.-]+)"
+_NUMBER = r"(?P<number>\d{1,18})"
+_ON_A_HOST = r"(?:https?://)?[^/\s]+"
+_FORMS = (
+    rf"{_NAME}\s*[#/\s]\s*{_NUMBER}",
+    rf"(?:{_ON_A_HOST}/)?{_NAME}/(?:pulls?|issues)/{_NUMBER}(?:[/?#]\S*)?",
+    rf"{_ON_A_HOST}(?:/\S*)?/r/{_NAME}/{_NUMBER}(?:[/?#]\S*)?",
+)
+
+
+def explain(
+    subject: Annotated[str, typer.Argument(metavar="OWNER/REPO#N", help="Or its address on GitHub.")],
+    as_json: Annotated[bool, typer.Option("--json", help="Print the full report and every entry.")] = False,
+) -> None:
+    """Tell the story of a pull request or an issue, and what it waits for."""
+    from rich.console import Console
+
+    from bot.cli.retelling import retell
+    from bot.core.codec import StoredGraphMismatch
+    from bot.engine.full_report import full_report
+
+    repo, number = _parse(subject)
+    found, rows, paused = with_store(lambda store: _read(store, repo, number))
+    if found is None or not rows:
+        fail(f"There is no record of {repo}#{number}. Is the App installed there, and is DATABASE_URL right?")
+    try:
+        if as_json:
+            typer.echo(json.dumps(full_report(found, rows), indent=2))
+        else:
+            Console(highlight=False).print(retell(found, rows, paused=paused))
+    except StoredGraphMismatch as error:
+        fail(str(error))
+
+
+def _parse(text: str) -> tuple[str, int]:
+    for form in _FORMS:
+        if found := re.fullmatch(form, text.strip().strip("<>"), re.ASCII):
+            return found["repo"], int(found["number"])
+    fail("Name a pull request or an issue as OWNER/REPO#N, or paste its address.")
+
+
+async def _read(store: "Store", repo: str, number: int) -> tuple["Subject | None", list["LedgerRow"], bool]:
+    subject = await store.find(repo, number)
+    if subject is None:
+        return None, [], False
+    return subject, await store.ledger(subject.id), await store.is_paused(subject.repo.id)

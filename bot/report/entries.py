@@ -1,0 +1,258 @@
+"""Each kind of ledger entry in plain words. They hold outside text as it came: show them as text."""
+
+from dataclasses import dataclass
+from typing import Literal, assert_never
+
+from bot.core import events as e
+from bot.core.laps import Lap, Verdict
+from bot.core.ledger import ConvergenceLedger
+from bot.core.notices import Handoff, Ruling
+from bot.core.opinions import Opinion
+from bot.core.seating import is_pass, objects
+from bot.report.causes import tally
+from bot.report.phrases import count, dollars, listing, moment
+from bot.report.reasons import IN_BRIEF
+
+Tone = Literal["routine", "plain", "good", "bad", "person"]
+"""`routine`: bookkeeping, which a timeline leaves out. `person`: one is called, or steps in."""
+
+VERDICTS: dict[Verdict, str] = {"ADVANCE": "Passed", "LOOP_BACK": "Sent back", "ESCALATE": "Escalated"}
+_STAGE_CAUSES: dict[e.StageCause, str] = {
+    "tracked": "it entered the gate",
+    "released": "it was released",
+    "label": "its label was moved",
+    "command": "of a command",
+    "revision": "of a new revision",
+    "draft": "it is a draft",
+    "cleared": "what had kept it with the author has ended",
+    "handed_off": "of a hand-off",
+    "escalated": "of an escalation",
+    "followed": "it follows its pull request",
+    "merged": "it was merged",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Words:
+    text: str
+    tone: Tone = "routine"
+    quotes: tuple[str, ...] = ()
+    """What someone said in it."""
+
+
+def in_words(event: e.Event, before: ConvergenceLedger, after: ConvergenceLedger) -> Words:
+    if isinstance(event, e.ObservedEvent):
+        return _observed(event, before, after)
+    if isinstance(event, e.PeopleEvent):
+        return _by_people(event)
+    if isinstance(event, e.SeatEvent):
+        return _of_seats(event)
+    if isinstance(event, e.FindingEvent):
+        return _of_findings(event, after)
+    if isinstance(event, e.GateEvent):
+        return _of_gate(event, before)
+    if isinstance(event, e.NoticeEvent):
+        return _of_notices(event)
+    assert_never(event)
+
+
+def _said(text: str) -> tuple[str, ...]:
+    return (text,) if text else ()
+
+
+def _observed(event: e.ObservedEvent, before: ConvergenceLedger, after: ConvergenceLedger) -> Words:
+    match event:
+        case e.Described():
+            return _described(before, after)
+        case e.Noted(keys):
+            return Words(f"Dealt with {count(len(keys), 'act')} on GitHub.")
+        case e.PlanPinned():
+            changed = bool(before.plan.seats)
+            return (
+                Words("A new run began under a changed plan.", "plain")
+                if changed
+                else Words("Pinned the plan.")
+            )
+        case e.PolicyChecked(broken):
+            return (
+                Words("The policy is invalid.", "bad") if broken else Words("The policy is valid.", "plain")
+            )
+        case e.Inherited(number, laps):
+            return Words(f"It replaces #{number}, and inherits {count(len(laps), 'lap')}.", "plain")
+        case e.RevisionSeen(revision):
+            size = f"{count(len(revision.inputs), 'file')}, {count(revision.lines, 'line')}"
+            return Words(f"Read a new revision: {size}.")
+        case e.HeadSeen(head, pushers):
+            same = " The diff is the same, so reviews stand." if before.visit == after.visit else ""
+            return Words(f"{listing(pushers) or 'Someone'} pushed {head.sha[:7]}.{same}", "plain")
+        case e.SignalsSeen(signals):
+            results = [f"{check.name} ({check.result.replace('_', ' ')})" for check in signals.checks]
+            return Words(f"Read the checks: {listing(results, 5) or 'none yet'}.")
+        case e.ScanRead(scan):
+            found = count(len(scan.alerts), "new alert") if scan.readable else "not readable"
+            return Words(f"Read code scanning: {found}.")
+        case e.Ejected(reason):
+            return Words("The merge queue ejected it.", "bad", _said(reason))
+        case _:
+            assert_never(event)
+
+
+def _described(before: ConvergenceLedger, after: ConvergenceLedger) -> Words:
+    was, now = before.facts, after.facts
+    if not was.number:
+        return Words(f"Opened by {now.author.login}.", "plain")
+    if was.status == now.status:
+        return Words("Its details changed.")
+    text = {"open": "Reopened.", "closed": "Closed.", "merged": "Merged."}[now.status]
+    return Words(text, "good" if now.status == "merged" and after.converged else "plain")
+
+
+def _by_people(event: e.PeopleEvent) -> Words:
+    match event:
+        case e.Claimed(on, by):
+            return Words(f"{by} is still working on it." if on else f"{by} lifted the claim.", "plain")
+        case e.Sponsored(by):
+            return Words(f"{by} allowed its review.", "person")
+        case e.Fought(by, label):
+            return Words(f"{by} moved the label {label}, which is not theirs to move.", "bad")
+        case e.Replied(reply):
+            about = f" to {reply.finding}" if reply.finding else ""
+            return Words(f"{reply.by} replied{about}.", "plain", _said(reply.text))
+        case e.Ruled(ruling):
+            return _ruled(ruling)
+        case e.Approved(approval):
+            return Words(f"{approval.by} approved {approval.head[:7]} in place of reviewers.", "person")
+        case e.PullFollowed(number, stage):
+            text = (
+                f"Its pull request #{number} is in {stage}." if stage else f"It no longer follows #{number}."
+            )
+            return Words(text, "plain")
+        case _:
+            assert_never(event)
+
+
+def _ruled(ruling: Ruling) -> Words:
+    command = ruling.command
+    said = " ".join((f"{ruling.by} said /lapgate", command.name or command.typed, *command.findings))
+    if ruling.refusal:
+        return Words(f"{said}, which was refused: {ruling.refusal.replace('_', ' ')}.", "plain")
+    return Words(f"{said}.", "person", _said(command.text))
+
+
+def _of_seats(event: e.SeatEvent) -> Words:
+    match event:
+        case e.SeatSeated(seat, inputs):
+            return Words(f"{seat} sits on {count(len(inputs), 'file')}.")
+        case e.SeatDispatched(seat, attempt):
+            return Words(f"Asked {seat} to review {attempt.head[:7]}.")
+        case e.SeatCompleted(seat, _, usage):
+            return Words(f"{seat} answered, for {dollars(usage.usd)}." if usage.usd else f"{seat} answered.")
+        case e.SeatFailed(seat, _, setback):
+            return Words(f"{seat} gave no usable answer: {setback.code}.", "bad", _said(setback.detail))
+        case e.SeatCancelled(seat, _, by_push):
+            return Words(
+                f"A push cancelled the run of {seat}." if by_push else f"Cancelled the run of {seat}."
+            )
+        case e.SeatPaused(seat, resume_at):
+            return Words(
+                f"{seat} is paused until {moment(resume_at)}." if resume_at else f"{seat} is paused."
+            )
+        case e.SeatResumed(seat):
+            return Words(f"{seat} tries again.")
+        case e.SeatSkipped(seat):
+            return Words(f"{seat} is optional, and was skipped.", "plain")
+        case e.SeatsReset(seats):
+            return Words(f"{listing(seats) or 'No seat'} will look again.")
+        case e.ResultDropped():
+            return Words("Dropped an answer that came too late.")
+        case _:
+            assert_never(event)
+
+
+def _of_findings(event: e.FindingEvent, after: ConvergenceLedger) -> Words:
+    match event:
+        case e.Opined(opinion):
+            return _opined(opinion, after)
+        case e.FindingsMoved(places):
+            return Words(f"Followed {listing(list(places))} through the new diff.")
+        case e.FindingsLapsed(findings, seat):
+            return Words(f"The file changed under {listing(findings)} from {seat}.", "plain")
+        case e.FindingsClosed(findings, status, by):
+            text = f"Closed {listing(findings)} as {status}{f', for {by}' if by else ''}."
+            return Words(text, "person" if by else "plain")
+        case _:
+            assert_never(event)
+
+
+def _opined(opinion: Opinion, state: ConvergenceLedger) -> Words:
+    seat = opinion.seat.removeprefix("@")
+    remarks = tuple(f"{each.finding} ({each.remark.severity}): {each.remark.text}" for each in opinion.raised)
+    degraded = " Degraded: given by on_seat_failure, not by a review." if opinion.degraded else ""
+    if objects(state, opinion):
+        return Words(f"{seat} blocked it.{degraded}", "bad", remarks)
+    if is_pass(state, opinion):
+        return Words(f"{seat} passed it.{degraded}", "good", remarks)
+    return Words(f"{seat} neither passed nor blocked it.", "plain", remarks)
+
+
+def _of_gate(event: e.GateEvent, before: ConvergenceLedger) -> Words:
+    match event:
+        case e.StageEntered(stage, cause, by):
+            move = f"Moved to {stage}" if stage else "Left the gate"
+            # Other moves follow from an entry that is told already.
+            notable = cause in ("label", "released", "cleared", "draft") or before.facts.kind == "issue"
+            text = f"{move}, because {_STAGE_CAUSES[cause]}{f' ({by})' if by else ''}."
+            return Words(text, "plain" if notable else "routine")
+        case e.StageJudged(stage, verdict, by):
+            return Words(f"{VERDICTS[verdict]} at {stage} by {by}.")
+        case e.BlastRadiusSet(radius, path):
+            return Words(f"The blast radius is {radius}{f', because of {path}' if path else ''}.")
+        case e.LapJudged(lap):
+            return _judged(lap)
+        case e.LapWithdrawn(number):
+            return Words(f"Withdrew the verdict of lap {number}.", "plain")
+        case e.BudgetRefilled(by):
+            return Words(f"{by} refilled the budget of laps.")
+        case e.Waiting(wait):
+            return Words(f"Waiting on: {wait.on}{f', until {moment(wait.until)}' if wait.until else ''}.")
+        case e.Converged(converged):
+            return Words("Converged.", "good") if converged else Words("No longer converged.", "plain")
+        case _:
+            assert_never(event)
+
+
+def _judged(lap: Lap) -> Words:
+    if lap.verdict == "ADVANCE":
+        return Words(f"Lap {lap.number} passed.", "good")
+    failed = tuple(
+        f"{each.name}: {each.output}" if each.output else each.name for each in lap.causes.failures
+    )
+    return Words(f"Lap {lap.number} failed{f': {tally(lap.causes)}' if lap.causes else ''}.", "bad", failed)
+
+
+def _of_notices(event: e.NoticeEvent) -> Words:
+    match event:
+        case e.HandedOff(handoff):
+            return _handed_off(handoff)
+        case e.Escalated(escalation):
+            return Words(f"Called a person: {IN_BRIEF[escalation.reason]}.", "person")
+        case e.EscalationEnded(how, by):
+            return Words(f"The escalation was {how}{f' by {by}' if by else ''}.")
+        case e.EscalationFiled(issue):
+            return Words(f"Filed the escalation as #{issue}.")
+        case e.Delivered(key):
+            return Words(f"Wrote {key} to GitHub.")
+        case e.MergeRefused(_, message):
+            return Words("GitHub refused the merge.", "bad", _said(message))
+        case _:
+            assert_never(event)
+
+
+def _handed_off(handoff: Handoff) -> Words:
+    why = {
+        "loop_back": "",
+        "retry": ", with a fresh budget",
+        "conflict": " for a merge conflict, at no cost in laps",
+        "ejected": ", at no cost in laps",
+    }
+    return Words(f"Handed back to the author{why[handoff.cause]}.", "plain")

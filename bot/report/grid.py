@@ -1,0 +1,59 @@
+"""What blocked each lap, as a grid in which a loop that goes nowhere can be seen."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from bot.core.findings import Finding
+from bot.core.laps import Lap
+from bot.core.ledger import ConvergenceLedger
+
+Mark = Literal["new", "again", "back", "gone", "unseen", "none"]
+"""`back`: it had gone, and blocks once more. `unseen`: the lap failed before any reviewer looked."""
+
+MOST_LAPS = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    name: str
+    """A finding's id, or what failed."""
+    text: str
+    finding: Finding | None
+    marks: list[Mark]
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    laps: Sequence[Lap]
+    """The latest."""
+    rows: list[Row]
+    """What blocked most often comes first."""
+
+
+def grid(state: ConvergenceLedger) -> Grid:
+    laps, rows = state.history[-MOST_LAPS:], {}
+    for lap in laps:
+        for failure in lap.causes.failures:
+            marks = list(_marks(failure.key, state.history, needs_review=False))
+            rows[failure.key] = Row(failure.name, failure.output, None, marks[-MOST_LAPS:])
+        for id_ in lap.causes.findings:
+            if id_ not in rows:
+                finding, marks = state.findings.get(id_), list(_marks(id_, state.history, needs_review=True))
+                rows[id_] = Row(id_, finding.text if finding else "", finding, marks[-MOST_LAPS:])
+    return Grid(laps, sorted(rows.values(), key=lambda row: -sum(map(row.marks.count, ("again", "back")))))
+
+
+def _marks(key: str, laps: Sequence[Lap], *, needs_review: bool) -> Iterator[Mark]:
+    has_blocked = stands = False
+    for lap in laps:
+        if key in lap.causes.keys:
+            yield "again" if stands else "back" if has_blocked else "new"
+            has_blocked = stands = True
+        elif not stands:
+            yield "none"
+        elif needs_review and not lap.causes.findings and lap.verdict != "ADVANCE":
+            yield "unseen"
+        else:
+            yield "gone"
+            stands = False

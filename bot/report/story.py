@@ -1,0 +1,75 @@
+"""A ledger told revision by revision, for the subject's page and `lapgate explain`."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import groupby
+
+from bot.core.fold import EMPTY, Entry, after
+from bot.core.laps import Lap
+from bot.core.ledger import ConvergenceLedger
+from bot.report.entries import Words, in_words
+from bot.report.phrases import noun
+from bot.report.status import next_steps
+
+
+@dataclass(frozen=True, slots=True)
+class Line:
+    sequence: int
+    at: datetime
+    visit: int
+    words: Words
+
+
+@dataclass(frozen=True, slots=True)
+class Chapter:
+    """What happened while one revision was the current one."""
+
+    title: str
+    lap: Lap | None
+    lines: list[Line]
+    """Without the routine ones."""
+
+
+@dataclass(frozen=True, slots=True)
+class Story:
+    state: ConvergenceLedger
+    lines: list[Line]
+    """One for each entry."""
+
+    @property
+    def chapters(self) -> list[Chapter]:
+        laps = {lap.visit: lap for lap in self.state.own_laps if self.state.facts.kind == "pull"}
+        notable = (line for line in self.lines if line.words.tone != "routine")
+        return [
+            Chapter(self._title(visit, laps.get(visit)), laps.get(visit), list(lines))
+            for visit, lines in groupby(notable, key=lambda line: line.visit)
+        ]
+
+    def _title(self, visit: int, lap: Lap | None) -> str:
+        if lap:
+            return f"Lap {lap.number}"
+        if not self.state.heads:
+            return "History"
+        if visit < self.state.visit:
+            return "Replaced before a verdict"
+        return "No verdict yet" if self.state.facts.status == "open" else "No verdict"
+
+
+def tell(entries: Iterable[Entry]) -> Story:
+    state, lines = EMPTY, []
+    for sequence, entry in enumerate(entries, 1):
+        before, state = state, after(state, entry.event, entry.at)
+        # What comes before the first revision belongs with it.
+        lines.append(Line(sequence, entry.at, max(state.visit, 1), in_words(entry.event, before, state)))
+    return Story(state, lines)
+
+
+def steps_off_github(state: ConvergenceLedger) -> list[str]:
+    """The next steps as Markdown, for a reader to whom "here" is not the subject's conversation."""
+    steps = next_steps(state)
+    if steps and state.tracked and state.plan.policy.mode != "enforce" and not state.is_shut:
+        return ["Nothing is blocked, handed back or merged."]
+    if state.stage == "hitl":
+        return [step.replace(" here, ", f" on the {noun(state)}, ", 1) for step in steps]
+    return steps

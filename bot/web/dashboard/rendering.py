@@ -1,0 +1,133 @@
+"""Turns templates into responses, in which outside text stays text and nothing loads from elsewhere."""
+
+from collections.abc import Callable
+from datetime import datetime
+from functools import cache
+from hashlib import sha256
+from importlib.resources import files
+from typing import TYPE_CHECKING
+from urllib.parse import quote, urlencode, urlsplit
+
+from markupsafe import Markup
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
+
+from bot.report import phrases
+from bot.report.bare import bare
+from bot.report.entries import VERDICTS
+from bot.report.reasons import IN_BRIEF
+from bot.report.status import headline
+from bot.report.tables import lap_name
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; style-src 'self'; img-src 'self'; "
+    "form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "no-referrer",
+    "Cache-Control": "no-store",
+}
+_ASSETS = {"base.css": "text/css", "pages.css": "text/css", "icon.svg": "image/svg+xml"}
+_UNITS = (("day", 86_400), ("hour", 3600), ("minute", 60))
+
+
+def render(request: Request, template: str, status: int = 200, **context: object) -> Response:
+    engine = request.app.state.engine
+    site = engine.settings.url or ""
+    root = urlsplit(site).path
+
+    def href(path: str, **query: object) -> str:
+        given = urlencode({name: value for name, value in query.items() if value})
+        return f"{root}{quote(path)}{given and '?'}{given}"
+
+    here = request.scope["path"] + (f"?{query}" if (query := request.url.query) else "")
+    html = (
+        _environment()
+        .get_template(template)
+        .render(
+            context,
+            href=href,
+            path=request.scope["path"],
+            now=engine.clock.now(),
+            viewer=getattr(request.state, "viewer", None),
+            is_set_up=engine.credentials is not None,
+            # The cookie must be set on the host that GitHub sends people back to.
+            sign_in_url=f"{site}/auth/sign-in?{urlencode({'next': '/' if here.startswith('/auth') else here})}",
+        )
+    )
+    return HTMLResponse(html, status, HEADERS)
+
+
+async def asset(request: Request) -> Response:
+    name = request.path_params["name"]
+    if name not in _ASSETS:
+        return PlainTextResponse("Not Found", 404)
+    # Pages link to it with a digest of its content.
+    headers = HEADERS | {"Cache-Control": "public, max-age=31536000, immutable"}
+    return Response(_content(name), headers=headers, media_type=_ASSETS[name])
+
+
+@cache
+def _content(name: str) -> bytes:
+    return files("bot.web.dashboard").joinpath(f"static/{name}").read_bytes()
+
+
+@cache
+def _environment() -> "Environment":
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    environment = Environment(
+        loader=PackageLoader("bot.web.dashboard"),
+        autoescape=True,
+        finalize=_printable,
+        undefined=StrictUndefined,
+        extensions=["jinja2.ext.do"],
+        auto_reload=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters.update(
+        prose=_prose(),
+        clip=bare,
+        web_address=_web_address,
+        moment=phrases.moment,
+        dollars=phrases.dollars,
+        of=phrases.count,
+        since=_since,
+    )
+    environment.globals.update(
+        headline=headline,
+        lap_name=lap_name,
+        verdicts=VERDICTS,
+        reasons=IN_BRIEF,
+        version=sha256(b"".join(map(_content, _ASSETS))).hexdigest()[:10],
+    )
+    return environment
+
+
+def _printable(value: object) -> object:
+    return bare(value) if type(value) is str and not value.isprintable() else value
+
+
+def _prose() -> Callable[[str], Markup]:
+    """Our own sentences mark commands and names as code. Nothing else of Markdown is honoured."""
+    from markdown_it import MarkdownIt
+
+    markdown = MarkdownIt("zero").enable(["backticks", "escape"])
+    return lambda text: Markup(markdown.renderInline(bare(text)))
+
+
+def _web_address(url: str | None) -> str | None:
+    return url if url and url.lower().startswith(("https://", "http://")) else None
+
+
+def _since(at: datetime, now: datetime) -> str:
+    """As in "3 hours ago" or "in 2 days"."""
+    seconds = (now - at).total_seconds()
+    for unit, length in _UNITS:
+        if abs(seconds) >= length:
+            span = phrases.count(round(abs(seconds) / length), unit)
+            return f"{span} ago" if seconds > 0 else f"in {span}"
+    return "just now" if seconds >= 0 else "in a moment"

@@ -1,0 +1,78 @@
+"""The dashboard's routes. No page is reached but through a door, and each refusal is a page too."""
+
+import logging
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from bot.core.codec import StoredGraphMismatch
+from bot.github.errors import GitHubError
+from bot.web.dashboard import board, subject, trends
+from bot.web.dashboard.choices import BadChoice, NotFound
+from bot.web.dashboard.rendering import asset, render
+from bot.web.sign_in import flow
+from bot.web.sign_in.door import Door, SignedOut, SignInIsOff, Viewer
+
+log = logging.getLogger(__name__)
+
+Admit = Callable[[Request], Awaitable[Viewer]]
+Endpoint = Callable[[Request], Awaitable[Response]]
+
+_SUBJECT = "/r/{owner}/{repo}/{number}"
+_PAGES = {
+    "/": board.page,
+    "/trends": trends.page,
+    _SUBJECT: subject.page,
+    f"{_SUBJECT}/ledger.json": subject.ledger,
+}
+
+
+def routes() -> list[Route]:
+    return [
+        *page_routes(Door()),
+        Route("/auth/sign-in", partial(_answer, flow.begin)),
+        Route("/auth/callback", partial(_answer, flow.finish)),
+        Route("/auth/sign-out", flow.sign_out, methods=["POST"]),
+    ]
+
+
+def page_routes(admit: Admit) -> list[Route]:
+    async def through_door(
+        page: Callable[[Request, Viewer], Awaitable[Response]], request: Request
+    ) -> Response:
+        request.state.viewer = viewer = await admit(request)
+        return await page(request, viewer)
+
+    pages = [Route(path, partial(_answer, partial(through_door, page))) for path, page in _PAGES.items()]
+    return [*pages, Route("/static/{name}", asset)]
+
+
+async def _answer(endpoint: Endpoint, request: Request) -> Response:
+    try:
+        return await endpoint(request)
+    except SignInIsOff:
+        return _unauthorised(request, "closed.html")
+    except SignedOut:
+        return _unauthorised(request, "sign_in.html")
+    except flow.SignInFailed as error:
+        return render(request, "sign_in.html", 400, problem=str(error))
+    except NotFound:
+        why = "Lapgate has no record of this, or you cannot read its repository on GitHub."
+        return render(request, "notice.html", 404, title="Not found", text=why)
+    except BadChoice as error:
+        return render(request, "notice.html", 400, title="That address is not understood", text=str(error))
+    except StoredGraphMismatch as error:
+        return render(request, "notice.html", 409, title="This ledger cannot be read", text=f"{error}.")
+    except GitHubError as error:
+        log.warning("a person's access could not be checked: %s", error)
+        why = "GitHub did not say what you may read, so nothing is shown. Try again in a minute."
+        return render(request, "notice.html", 503, title="GitHub is not answering", text=why)
+
+
+def _unauthorised(request: Request, template: str) -> Response:
+    response = render(request, template, 401, problem="")
+    response.headers["WWW-Authenticate"] = "Bearer"
+    return response

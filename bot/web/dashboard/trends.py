@@ -1,0 +1,40 @@
+"""Trends: how often the loop ends well by itself, and what it costs."""
+
+from datetime import timedelta
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from bot.engine.lifecycle import Engine
+from bot.store.trends import trends
+from bot.web.dashboard.choices import one_of, scope_of
+from bot.web.dashboard.rendering import render
+from bot.web.sign_in.door import Viewer
+
+_DAYS_PER_BAR = {7: 1, 30: 1, 91: 7, 364: 28}
+_MOST_LAPS = 6
+"""More are counted with these."""
+
+
+async def page(request: Request, viewer: Viewer) -> Response:
+    engine: Engine = request.app.state.engine
+    scope, days = await scope_of(request, viewer), one_of(request, "days", _DAYS_PER_BAR) or 30
+    today = engine.clock.now().replace(hour=0, minute=0, second=0, microsecond=0)
+    start, step = today - timedelta(days=days - 1), _DAYS_PER_BAR[days]
+    found = await engine.store.database.read(
+        trends, scope.repo_ids, start, timedelta(days=step), days // step
+    )
+    laps = dict.fromkeys(range(1, min(max(found.laps, default=0), _MOST_LAPS) + 1), 0)
+    for taken, many in found.laps.items():
+        laps[min(taken, _MOST_LAPS)] = laps.get(min(taken, _MOST_LAPS), 0) + many
+    return render(
+        request,
+        "trends.html",
+        scope=scope,
+        days=days,
+        step=step,
+        trends=found,
+        laps=laps,
+        most_laps=_MOST_LAPS,
+        mean_laps=sum(found.laps.elements()) / found.laps.total() if found.laps else None,
+    )

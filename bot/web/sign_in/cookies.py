@@ -1,0 +1,88 @@
+"""Encrypted cookies. Their key comes from the App's secrets, so any process can read them and none stores them."""
+
+import base64
+import hmac
+import json
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import TYPE_CHECKING, Any
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from bot.engine.lifecycle import Engine
+
+if TYPE_CHECKING:
+    from cryptography.fernet import Fernet
+
+
+@dataclass(frozen=True, slots=True)
+class Cookie:
+    name: str
+    lifetime: timedelta
+
+    def read(self, request: Request) -> dict[str, str] | None:
+        """None if it is absent, altered, expired, or from before a secret was changed."""
+        from cryptography.fernet import InvalidToken
+
+        sealed = request.cookies.get(self._name(request), "").encode()
+        try:
+            opened = self._cipher(request).decrypt_at_time(sealed, self._seconds, _now(request))
+        except InvalidToken:
+            return None
+        content: dict[str, str] = json.loads(opened)
+        return content
+
+    def write(self, request: Request, response: Response, content: dict[str, str]) -> None:
+        sealed = self._cipher(request).encrypt_at_time(json.dumps(content).encode(), _now(request))
+        response.set_cookie(self._name(request), sealed.decode(), self._seconds, **_attributes(request))
+
+    def clear(self, request: Request, response: Response) -> None:
+        """Another site's form comes without our cookies, and so cannot sign anyone out."""
+        if self._name(request) in request.cookies:
+            response.delete_cookie(self._name(request), **_attributes(request))
+
+    @property
+    def _seconds(self) -> int:
+        return int(self.lifetime.total_seconds())
+
+    def _name(self, request: Request) -> str:
+        """The prefix keeps a neighbouring subdomain from planting one."""
+        return f"__Host-{self.name}" if _is_https(request) else self.name
+
+    def _cipher(self, request: Request) -> "Fernet":
+        from cryptography.fernet import Fernet
+
+        credentials = _engine(request).credentials
+        assert credentials is not None
+        assert credentials.client_secret is not None
+        purpose = f"{self.name}:{credentials.client_secret.get_secret_value()}"
+        key = hmac.digest(
+            credentials.private_key.get_secret_value().strip().encode(), purpose.encode(), "sha256"
+        )
+        return Fernet(base64.urlsafe_b64encode(key))
+
+
+SESSION = Cookie("lapgate-session", timedelta(hours=8))
+"""A login and its token, for as long as GitHub lets such a token live."""
+ATTEMPT = Cookie("lapgate-sign-in", timedelta(minutes=10))
+"""The `state` of a sign-in that is under way, and the page to return to."""
+
+
+def _engine(request: Request) -> Engine:
+    engine: Engine = request.app.state.engine
+    return engine
+
+
+def _now(request: Request) -> int:
+    return int(_engine(request).clock.now().timestamp())
+
+
+def _is_https(request: Request) -> bool:
+    if url := _engine(request).settings.url:
+        return url.startswith("https:")
+    return "https" in (request.url.scheme, request.headers.get("x-forwarded-proto"))
+
+
+def _attributes(request: Request) -> dict[str, Any]:
+    return {"httponly": True, "samesite": "lax", "secure": _is_https(request)}
