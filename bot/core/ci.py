@@ -17,6 +17,7 @@ MERGE_BOT_APPS = frozenset({"bors", "bulldozer", "kodiakhq", "mergify", "policy-
 MERGE_BOT_CHECKS = (CHECK_NAME, "bors", "tide", "kodiakhq: *", "policy-bot", "policy-bot: *", "Mergify*")
 """These wait for other checks, ours among them, so waiting for them would never end."""
 
+ACTIONS_APP = 15368
 SCAN_RETRY = timedelta(minutes=5)
 
 _BROKEN = ("failure", "timed_out", "startup_failure", "cancelled")
@@ -76,8 +77,9 @@ def is_watched(state: ConvergenceLedger, check: Check) -> bool:
 
 def would_wait_for(state: ConvergenceLedger, app: str, name: str) -> bool:
     """Whether no verdict can come while this check, known only from its deliveries, is unfinished."""
-    is_moot = _waits_no_longer(state) or app in MERGE_BOT_APPS
-    return not is_moot and is_watched(state, Check("", name, "pending"))
+    app_ids = {None, *(required.app_id for required in state.signals.required)}
+    might_be = (Check(app, name, "pending", app_id=app_id) for app_id in app_ids)
+    return not _waits_no_longer(state) and any(is_watched(state, check) for check in might_be)
 
 
 def _is_left_out(state: ConvergenceLedger, name: str) -> bool:
@@ -94,8 +96,10 @@ def _required(state: ConvergenceLedger) -> list[RequiredCheck]:
 
 
 def _fills(check: Check, required: RequiredCheck) -> bool:
-    """Any writer can post a check of any name, so a rule's pinned App counts. A status names no App."""
-    from_its_app = required.app_id in (None, check.app_id) or not check.app
+    """Anyone can post any name, so a rule's pinned App counts. A status names none; Actions posts none."""
+    from_its_app = required.app_id in (None, check.app_id) or not (
+        check.app or required.app_id == ACTIONS_APP
+    )
     return _is_named(check.name, required.name) and from_its_app
 
 

@@ -24,6 +24,7 @@ class Facts:
     fork: bool = False
     draft: bool = False
     """A draft whose agent has not asked for a review."""
+    stacked_on: int | None = None
     closes: tuple[int, ...] = ()
 
     @property

@@ -110,6 +110,7 @@ class ConvergenceLedger:
     rulings: tuple[Ruling, ...] = ()
     delivered: frozenset[str] = frozenset()
     merge_refusal: MergeRefusal | None = None
+    """Forgotten when a review or a check arrives, which may be what GitHub wanted."""
 
     @property
     def tracked(self) -> bool:

@@ -169,7 +169,7 @@ class Pull:
     siblings: tuple[int, ...] = ()
     """The repository's other open pull requests with this head commit."""
     stacked_on: int | None = None
-    """The open pull request whose branch is this one's base, unless that is the default branch."""
+    """The pull request whose branch is this one's base: open, or merged with nothing added since."""
     has_queue: bool = False
     queued: QueueEntry | None = None
     ejections: tuple[Ejection, ...] = ()

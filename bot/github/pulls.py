@@ -102,12 +102,17 @@ class PullNode(Node):
     merge_queue_entry: _Entry | None
 
     def pull(self, *, number: int, repo_id: int, default_branch: str, app_id: int, readable: bool) -> Pull:
-        def others(page: Page[_Neighbour] | None) -> list[_Neighbour]:
+        def others(page: Page[_Neighbour] | None, *, or_ended_at: str = "") -> list[_Neighbour]:
             here = (each for each in (page.nodes if page else ()) if each.repository.database_id == repo_id)
-            return [each for each in here if not each.closed and each.number != number]
+            return [
+                each
+                for each in here
+                if each.number != number and (not each.closed or each.head_ref_oid == or_ended_at)
+            ]
 
         events, head = self.events.nodes, self.head_ref_oid
-        below = others(self.base_ref.below) if self.base_ref and self.base_ref_name != default_branch else []
+        base = self.base_ref if self.base_ref_name != default_branch else None
+        below = others(base.below, or_ended_at=self.base_ref_oid) if base else []
         fork_owner = f"{actor(self.head_repository_owner).login}:" if self.is_cross_repository else ""
         return Pull(
             head=head,

@@ -36,9 +36,9 @@ class RepoClient:
         """For exactly `pull.head`, or else `HeadMoved`."""
         return await diffs.read(self._remote, pull)
 
-    async def scan(self, number: int, *, base_ref: str | None = None) -> Scan:
+    async def scan(self, number: int, *, base_ref: str | None = None, is_on: bool = False) -> Scan:
         """The alerts that the pull request has and its base (by default the default branch) has not."""
-        return await scanning.read(self._remote, number, base_ref)
+        return await scanning.read(self._remote, number, base_ref, is_on=is_on)
 
     async def standing(self, actor: Actor, teams: Collection[str]) -> Actor:
         """The actor with their access, and those of these `@org/team` names that they belong to."""

@@ -4,22 +4,28 @@ from datetime import timedelta
 
 from bot.core.signals import Alert, Scan
 from bot.github import routes
-from bot.github.errors import Gone, Refused
+from bot.github.errors import Gone, Refused, Unavailable
 from bot.github.remote import Remote
 
 OFF_FOR = timedelta(hours=1)
+SCANNING_APPS = ("github-advanced-security", "github-code-scanning")
 
 _BLOCKING = ("high", "critical")
 _SWITCHED_OFF = ("must be enabled", "not enabled", "is disabled")
 
 
-async def read(remote: Remote, number: int, base_ref: str | None) -> Scan:
+async def read(remote: Remote, number: int, base_ref: str | None, *, is_on: bool) -> Scan:
+    """`is_on`: a check shows that it has just run, whatever we remember."""
     now, memory = remote.clock.now(), remote.memory
+    if is_on:
+        memory.scanning_off_until = None
     if memory.scanning_off_until and now < memory.scanning_off_until:
         return Scan()
     try:
         if (alerts := await _added(remote, number, base_ref)) is not None:
             return Scan(alerts)
+    except Unavailable:
+        return Scan(readable=False)
     except Refused as refusal:
         if not any(words in refusal.message.lower() for words in _SWITCHED_OFF):
             return Scan(readable=False)

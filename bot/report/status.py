@@ -137,7 +137,11 @@ def _issue_steps(state: ConvergenceLedger) -> list[str]:
 def _merge_step(state: ConvergenceLedger) -> str:
     if refusal := _refusal(state):
         return f"A maintainer should merge it, or clear what GitHub objects to: {inline(refusal, 500)}"
-    return "A maintainer can merge it." if state.plan.policy.merge == "never" else "Lapgate will merge it."
+    if state.plan.policy.merge == "never":
+        return "A maintainer can merge it."
+    if below := state.facts.stacked_on:
+        return f"It is stacked on #{below}, so Lapgate merges it only once it is retargeted and has converged there."
+    return "Lapgate will merge it."
 
 
 def _waiting_steps(state: ConvergenceLedger) -> list[str]:
@@ -179,7 +183,7 @@ def _waiting_step(state: ConvergenceLedger) -> str:
         case "sponsor":
             return (
                 "An outside author's pull request spends no model money until a maintainer "
-                "adds a stage label or comments `/lapgate track`."
+                "comments `/lapgate track`, or puts its stage label on anew."
             )
         case "claim":
             return f"Pushes get no verdict until {name(labels.claim)} is removed."

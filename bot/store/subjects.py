@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import fields
 from datetime import datetime
+from itertools import takewhile
 from typing import Any
 
 from sqlalchemy import Connection, Row, Select, bindparam, delete, func, insert, select, union, update
@@ -97,12 +98,12 @@ def predecessors(db: Connection, repo_id: int, head_ref: str, issues: Sequence[i
     query = SUBJECTS.where(
         subjects.c.id.in_(ids),
         subjects.c.kind == "pull",
-        subjects.c.status == "closed",
-        subjects.c.stage.is_not(None),
-        ~subjects.c.converged,
+        subjects.c.status != "open",
     )
-    found = fetch(db, query.order_by(subjects.c.number.desc()))
-    return [subject for subject in found if subject.repo.id == repo_id]
+    found = (each for each in fetch(db, query.order_by(subjects.c.number.desc())) if each.repo.id == repo_id)
+    # What came before a merge was replaced by that, and later work on the same branch name is new.
+    unmerged = takewhile(lambda each: each.summary.status == "closed", found)
+    return [each for each in unmerged if each.summary.stage and not each.summary.converged]
 
 
 def save_summary(db: Connection, subject_id: int, summary: Summary, now: datetime) -> None:

@@ -47,11 +47,11 @@ def _opined(state: ConvergenceLedger, opinion: Opinion) -> ConvergenceLedger:
     past = state.past_opinions
     if not is_person_seat(seat):
         past = (*(old for old in past if old.seat != seat or old.inputs != opinion.inputs), opinion)
-    return evolve(state, opinions={**state.opinions, seat: opinion}, past_opinions=past)
+    return evolve(state, opinions={**state.opinions, seat: opinion}, past_opinions=past, merge_refusal=None)
 
 
 def _speaks_for(state: ConvergenceLedger, opinion: Opinion, finding: Finding) -> bool:
-    """Silence clears nothing in a file that the seat could not see, nor in an untouched one if it is unsure."""
+    """Silence clears nothing in a file that a seat could not see, nor in an untouched one if it is unsure."""
     if opinion.seat not in finding.held_by or finding.place.path in opinion.unseen:
         return False
     is_sure = opinion.vouches or is_person_seat(opinion.seat)

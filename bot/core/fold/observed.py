@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from typing import assert_never
 
 from bot.core import events as e
+from bot.core.facts import Facts
 from bot.core.fold.evolve import evolve
 from bot.core.ledger import ConvergenceLedger
 from bot.core.plan import Plan, Seat
@@ -17,7 +18,7 @@ REPLIES_KEPT = 50
 def after_observed_event(state: ConvergenceLedger, event: e.ObservedEvent, at: datetime) -> ConvergenceLedger:
     match event:
         case e.Described(facts):
-            return evolve(state, facts=facts)
+            return _described(state, facts, at)
         case e.Noted(keys):
             return evolve(state, seen=state.seen.union(keys))
         case e.PlanPinned(plan):
@@ -31,7 +32,7 @@ def after_observed_event(state: ConvergenceLedger, event: e.ObservedEvent, at: d
         case e.HeadSeen():
             return _new_head(state, event)
         case e.SignalsSeen(signals):
-            return evolve(state, signals=signals, signals_at=at)
+            return evolve(state, signals=signals, signals_at=at, merge_refusal=None)
         case e.ScanRead(scan):
             return evolve(state, signals=replace(state.signals, scan=scan))
         case e.Ejected(reason):
@@ -60,6 +61,17 @@ def after_people_event(state: ConvergenceLedger, event: e.PeopleEvent, at: datet
             return evolve(state, pulls={**others, number: stage} if stage else others)
         case _:
             assert_never(event)
+
+
+def _described(state: ConvergenceLedger, facts: Facts, at: datetime) -> ConvergenceLedger:
+    """Time spent closed counts towards no wait."""
+    if (state.facts.status, facts.status) != ("closed", "open"):
+        return evolve(state, facts=facts)
+    sittings = {
+        seat: replace(each, paused_since=at) if each.paused_since else each
+        for seat, each in state.sittings.items()
+    }
+    return evolve(state, facts=facts, stage_at=at, wait=None, waited={}, sittings=sittings)
 
 
 def _inherited(state: ConvergenceLedger, event: e.Inherited) -> ConvergenceLedger:

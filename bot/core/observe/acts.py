@@ -8,7 +8,7 @@ from bot.core.letters import ButtonPress
 from bot.core.observe.labels import hear_move, new_moves
 from bot.core.observe.orders import Order, hear_order, new_orders
 from bot.core.plan import Plan
-from bot.core.snapshot import LabelMove, Snapshot
+from bot.core.snapshot import LabelMove, Pull, Snapshot
 
 Act = LabelMove | Order
 
@@ -21,6 +21,12 @@ def new_acts(
     return sorted(
         acts, key=lambda act: (act.at, isinstance(act, LabelMove) and act.label == plan.labels.claim)
     )
+
+
+def answers_unseen_head(state: ConvergenceLedger, pull: Pull, act: Act) -> bool:
+    """Whether an escalation was answered after a push that we have yet to record: that push is no repair."""
+    is_later = any(commit.sha == pull.head and commit.at < act.at for commit in pull.commits)
+    return state.stage == "hitl" and pull.head != state.head_sha and is_later
 
 
 def hear_acts(journal: Journal, plan: Plan, acts: Sequence[Act]) -> None:

@@ -46,6 +46,7 @@ def _with_pull(facts: Facts, snapshot: Snapshot, pull: Pull, known_agent: str | 
         agent=known_agent or (agent.name if agent else None),
         head_ref=pull.head_ref,
         fork=pull.fork,
+        stacked_on=pull.stacked_on,
         draft=pull.draft and not pull.review_requested,
         closes=tuple(sorted(set(closes) - {snapshot.number}))[:MOST_ISSUES_CLOSED],
     )

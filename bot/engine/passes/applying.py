@@ -48,9 +48,10 @@ def _shows_success(pull: Pull) -> bool:
 
 
 async def _move_labels(this: Pass) -> None:
-    """Once a subject is closed or released its labels are put right once, and are then anyone's."""
+    """Labels are put right only once on a subject that is closed, is released, or waits to be labelled."""
     state, labels, present = this.state, this.plan.labels, this.snapshot.labels
-    is_live = state.tracked and state.facts.status == "open"
+    awaits_label = state.wait is not None and state.wait.on == "sponsor"
+    is_live = state.tracked and state.facts.status == "open" and not awaits_label
     key = f"labels-{state.stage}-{state.stage_at:%Y%m%d%H%M%S}"
     truce = truce_until(state)
     if (

@@ -16,6 +16,7 @@ from bot.core.upkeep import size_up
 from bot.engine.ledgers import state_of
 from bot.engine.passes.context import Pass
 from bot.engine.passes.evidence import read_head
+from bot.github.scanning import SCANNING_APPS
 from bot.seats.bots import read_bots
 
 
@@ -28,9 +29,16 @@ async def observe(this: Pass) -> None:
         subject.track(journal, this.plan)
     if pull and _is_watched(this) and not heads.has_moved(this.state, pull):
         heads.see_signals(journal, pull, this.formats.values())
-    await _hear_letters_and_acts(this)
+    await _hear_results(this)
+    new = await _new_acts(this)
+    later = [act for act in new if pull and acts.answers_unseen_head(this.state, pull, act)]
+    acts.hear_acts(journal, this.plan, [act for act in new if act not in later])
     if pull and _is_watched(this):
-        await _observe_pull(this, pull)
+        await _observe_head(this, pull)
+    acts.hear_acts(journal, this.plan, later)
+    if pull and _is_watched(this) and this.state.tracked:
+        await _observe_reviews(this, pull)
+        await _observe_scan(this, pull)
     elif not pull and this.state.tracked:
         closing = await this.services.store.closing(snapshot.repo.id, snapshot.number)
         follow_pulls(journal, {each.number: each.summary for each in closing})
@@ -49,12 +57,15 @@ async def _closes_tracked_issue(this: Pass) -> bool:
     return any(each.summary.kind == "issue" and each.summary.stage for each in closed.values())
 
 
-async def _hear_letters_and_acts(this: Pass) -> None:
-    letters = [letter for _, letter in this.case.letters]
-    for letter in letters:
+async def _hear_results(this: Pass) -> None:
+    for _, letter in this.case.letters:
         if isinstance(letter, SeatResult):
             results.hear_result(this.journal, letter, await this.current_diff())
-    presses = [letter for letter in letters if isinstance(letter, ButtonPress)]
+
+
+async def _new_acts(this: Pass) -> list[acts.Act]:
+    """With the standing of each actor, and whether they acted through an App."""
+    presses = [letter for _, letter in this.case.letters if isinstance(letter, ButtonPress)]
     new = acts.new_acts(this.plan, this.state, this.snapshot, presses)
     standings = await _standings(this, [act.by for act in new])
     moved_by_maintainer = any(isinstance(act, LabelMove) and standings[act.by].can_write for act in new)
@@ -71,7 +82,7 @@ async def _hear_letters_and_acts(this: Pass) -> None:
         else:
             through_app = act.id in through_apps
         known.append(replace(act, by=replace(by, through_app=through_app)))
-    acts.hear_acts(this.journal, this.plan, known)
+    return known
 
 
 async def _standings(this: Pass, actors: list[Actor]) -> dict[Actor, Actor]:
@@ -80,16 +91,17 @@ async def _standings(this: Pass, actors: list[Actor]) -> dict[Actor, Actor]:
     return dict(zip(distinct, found, strict=True))
 
 
-async def _observe_pull(this: Pass, pull: Pull) -> None:
-    journal = this.journal
+async def _observe_head(this: Pass, pull: Pull) -> None:
     if this.state.tracked:
         await _learn_authors_standing(this)
         await _inherit(this, pull)
     if heads.has_moved(this.state, pull):
         await read_head(this, pull)
-        heads.see_signals(journal, pull, this.formats.values())
-    if not this.state.tracked:
-        return
+        heads.see_signals(this.journal, pull, this.formats.values())
+
+
+async def _observe_reviews(this: Pass, pull: Pull) -> None:
+    journal = this.journal
     journal.record(*size_up(this.state))
     new_reviews = reviews.new_reviews(this.state, pull)
     for review in await _with_standings(this, new_reviews):
@@ -98,10 +110,14 @@ async def _observe_pull(this: Pass, pull: Pull) -> None:
     for seat, message in bots.new_messages(this.state, read_bots(this.snapshot, this.formats, listed)):
         bots.hear_bot(journal, pull, seat, message, await this.current_diff())
     reviews.hear_replies(journal, this.snapshot, pull)
+
+
+async def _observe_scan(this: Pass, pull: Pull) -> None:
     if this.state.stage != "hitl" and ci.wants_scan(this.state):
-        scan = await this.github.scan(this.snapshot.number, base_ref=pull.base_ref)
+        is_on = any(check.app in SCANNING_APPS for check in pull.signals.checks)
+        scan = await this.github.scan(this.snapshot.number, base_ref=pull.base_ref, is_on=is_on)
         if scan != this.state.signals.scan:
-            journal.record(e.ScanRead(scan))
+            this.journal.record(e.ScanRead(scan))
 
 
 async def _with_standings(this: Pass, new: list[Review]) -> list[Review]:

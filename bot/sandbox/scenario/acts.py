@@ -3,10 +3,12 @@
 from typing import assert_never
 
 from bot.sandbox.github import Conflict, Refused
-from bot.sandbox.github.checks import ACTIONS
 from bot.sandbox.scenario import steps
 from bot.sandbox.scenario.errors import ScenarioError
 from bot.sandbox.scenario.scene import Scene
+
+CI_APP = "ci"
+"""A `check` step is one check run. From GitHub Actions it would start a workflow run as well."""
 
 
 def perform(scene: Scene, act: steps.Act) -> None:
@@ -30,15 +32,14 @@ def _perform(scene: Scene, act: steps.Act) -> None:
         case steps.Rebase():
             scene.pull.rebase(act.files)
         case steps.Check():
-            app = scene.app_behind(act.name) or ACTIONS
+            app = scene.app_behind(act.name) or CI_APP
             scene.pull.check(act.name, act.conclusion, scene.fill(act.details), app=app)
         case steps.Review():
             _review(scene, act)
         case steps.Comment():
             scene.subject(act.target).comment(scene.fill(act.body), by=act.by)
         case steps.Label():
-            scene.subject(act.target).label(add=act.add, by=act.by)
-            scene.subject(act.target).label(remove=act.remove, by=act.by)
+            _label(scene, act)
         case steps.Resolve():
             scene.pull.resolve_threads(by=act.by)
         case steps.Close():
@@ -71,6 +72,15 @@ def _open(scene: Scene, act: steps.Open) -> None:
         labels=act.labels,
         closes=closes,
     )
+
+
+def _label(scene: Scene, act: steps.Label) -> None:
+    """GitHub records nothing for a label that is on already, so a person takes it off to put it on anew."""
+    subject = scene.subject(act.target)
+    if not act.by.endswith("[bot]"):
+        subject.label(remove=act.add, by=act.by)
+    subject.label(add=act.add, by=act.by)
+    subject.label(remove=act.remove, by=act.by)
 
 
 def _review(scene: Scene, act: steps.Review) -> None:
