@@ -113,3 +113,18 @@ async def test_a_policy_can_add_a_review_bot(database_url):
         story.pull.comment("Queued.", by="acme-review[bot]").edit("All clear.")
         await story.tick()
         await story.expect(check="success")
+
+
+async def test_a_bots_pass_does_not_reach_a_commit_made_before_it_and_pushed_after(database_url):
+    async with play(policy={"seats": [{"id": "codex", "bot": "codex"}]}, database_url=database_url) as story:
+        await story.webhooks("dropped")
+        pull = story.repo.open_pull({"a.py": "x = 1\n"})
+        unpushed = story.repo.push(
+            {"a.py": "drop(table)\n"}, by=pull.author, branch="local", parent=pull.head
+        )
+        await story.tick()
+        await story.comment("Didn't find any major issues.", by=CODEX)
+        pull.force_push(unpushed)
+        await story.check()
+        await story.wait("11m")
+        await story.expect(stage="review", check="pending")
