@@ -99,6 +99,8 @@ def _with_author(state: ConvergenceLedger, now: datetime) -> Decision:
         return Decision([e.StageEntered("review", "cleared")])
     if state.lap and state.lap.causes:
         return _while_failed(state, state.lap, now)
+    if gate.red_causes(state, ()) and not state.claimed_at:  # no label mutes a request for changes
+        return Decision([e.StageEntered("review", "cleared")])
     return _hold(state, _for_author(state, "author"), now)
 
 

@@ -14,6 +14,7 @@ Refusal = Literal[
     "unknown_command",
     "not_maintainer",
     "own_work",  # only an admin may approve, waive or release what they wrote
+    "in_review",
     "not_tracked",
     "already_tracked",
     "not_open",

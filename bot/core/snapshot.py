@@ -157,6 +157,8 @@ class Pull:
     draft: bool = False
     review_requested: bool = False
     """Its author has requested a review since it last became a draft."""
+    arrived_at: datetime | None = None
+    """When GitHub made the head's first check suite. Unlike a commit's date, this proves it was pushed."""
     retargeted_at: datetime | None = None
     commits: tuple[Commit, ...] = ()
     closes: tuple[LinkedIssue, ...] = ()

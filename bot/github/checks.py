@@ -96,6 +96,7 @@ class _WorkflowRun(Node):
 class _Suite(_SuiteOfRun):
     status: str
     conclusion: str | None
+    created_at: datetime
     updated_at: datetime
     workflow_run: _WorkflowRun | None
 
@@ -165,6 +166,9 @@ class CheckedCommit(ReportedCommit):
             for suite, run in self._workflow_runs()
             if suite.status != "COMPLETED" or suite.id in held
         )
+
+    def first_checked_at(self) -> datetime | None:
+        return min((suite.created_at for suite in (self.suites.nodes if self.suites else ())), default=None)
 
     def _contexts(self) -> list[_Run | _Status]:
         return self.status_check_rollup.contexts.nodes if self.status_check_rollup else []

@@ -30,6 +30,7 @@ _REFUSALS: dict[Refusal, str] = {
     "not_maintainer": "Only a maintainer can give commands: a person with write access "
     "who, if the policy has `maintainers`, is listed there.",
     "own_work": "Only an admin can do that to their own work. Ask another maintainer.",
+    "in_review": "A command counts only in a comment on the conversation, not in a review or its threads.",
     "not_tracked": "This {noun} is not tracked. {track}",
     "already_tracked": "This {noun} is already tracked.",
     "not_open": "This {noun} is no longer open.",

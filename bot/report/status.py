@@ -209,7 +209,7 @@ def status_comment(state: ConvergenceLedger, url: str | None) -> str:
     return blocks(
         lead,
         deadline,
-        _label_fight(state),
+        label_fight(state),
         _approval(state),
         seat_table(state, url) if _seats_have_news(state) else "",
         section("Blocking" if state.lap else "Still open", _blocking(state, url)),
@@ -225,7 +225,7 @@ def _seats_have_news(state: ConvergenceLedger) -> bool:
     return in_round or any(each.result != "waiting" for each in standings(state))
 
 
-def _label_fight(state: ConvergenceLedger) -> str:
+def label_fight(state: ConvergenceLedger) -> str:
     fighter = label_fighter(state)
     if fighter is None:
         return ""

@@ -11,10 +11,9 @@ from bot.core.observe.results import seat_attempting
 from bot.engine.ledgers import state_of
 from bot.engine.seat_job import token_hash
 from bot.engine.services import Services
-from bot.seats.external import parse_answer
+from bot.seats.external import MAX_ANSWER_BYTES, parse_answer
 from bot.store.records import Job
 
-LARGEST_ANSWER = 2_000_000
 _LARGEST_ID = 2**63 - 1
 
 
@@ -57,8 +56,8 @@ async def _read(request: Request) -> tuple[Answer | NoAnswer, str]:
     try:
         async for chunk in request.stream():
             body += chunk
-            if len(body) > LARGEST_ANSWER:
-                raise ValueError(f"The answer is larger than {LARGEST_ANSWER:,} bytes")
+            if len(body) > MAX_ANSWER_BYTES:
+                raise ValueError(f"The answer is larger than {MAX_ANSWER_BYTES:,} bytes")
         return parse_answer(bytes(body)), ""
     except ValueError as error:
         return NoAnswer("MALFORMED", "Its answer could not be read."), f"{str(error).rstrip('.')}."

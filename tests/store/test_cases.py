@@ -85,7 +85,9 @@ async def test_pull_requests_are_found_by_issue_and_branch(store):
     await at_rest(store, 4, **closed | {"status": "merged"}, closes=(50,))
     await at_rest(store, 5, **closed | {"stage": None}, head_ref="fix")
     await at_rest(store, 6, Repo(7, "acme/other", 1), **closed, head_ref="fix", closes=(50,))
-    assert [s.number for s in await store.predecessors(REPO.id, "fix", [50])] == [2, 1]
+    await at_rest(store, 8, **closed, head_ref="other", closes=(51,))
+    assert [s.number for s in await store.predecessors(REPO.id, "fix", [51])] == [8, 1]
+    assert await store.predecessors(REPO.id, "fix", [50]) == [], "a merge has come since"
     assert [s.number for s in await store.closing(REPO.id, 50)] == [2, 4]
     assert (await store.find("ACME/Shop", 4)).summary.status == "merged"
     assert await store.find(REPO.name, 10**30) is None

@@ -13,11 +13,10 @@ from bot.core.snapshot import LabelMove, Pull, Snapshot
 Act = LabelMove | Order
 
 
-def new_acts(
-    plan: Plan, state: ConvergenceLedger, snapshot: Snapshot, presses: Iterable[ButtonPress]
-) -> list[Act]:
+def new_acts(journal: Journal, plan: Plan, snapshot: Snapshot, presses: Iterable[ButtonPress]) -> list[Act]:
     """Within one second the claim comes last: it is meant for the stage that was set along with it."""
-    acts: list[Act] = [*new_moves(plan, state, snapshot), *new_orders(state, snapshot, presses)]
+    state = journal.state
+    acts: list[Act] = [*new_moves(plan, state, snapshot, journal.now), *new_orders(state, snapshot, presses)]
     return sorted(
         acts, key=lambda act: (act.at, isinstance(act, LabelMove) and act.label == plan.labels.claim)
     )

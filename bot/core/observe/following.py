@@ -18,13 +18,20 @@ def follow_pulls(journal: Journal, pulls: Mapping[int, Summary]) -> None:
         was_reopened = state.tracked_at == journal.now and state.facts.status == "open"
         if state.stage != "fixed" and not was_reopened:  # and labelled anew: that merge did not fix it
             _move(journal, "fixed")
-    stages = {number: pull.stage for number, pull in pulls.items() if pull.status == "open" and pull.stage}
+    stages = {number: stage for number, pull in pulls.items() if (stage := as_followed(pull))}
     changed = sorted(
         number for number in {*stages, *state.pulls} if stages.get(number) != state.pulls.get(number)
     )
     journal.record(*(e.PullFollowed(number, stages.get(number)) for number in changed))
     if changed and (stage := _stage_after(journal.state)) and stage != journal.state.stage:
         _move(journal, stage)
+
+
+def as_followed(pull: Summary) -> Stage | None:
+    """To its issue, a pull request that goes round between review and ready is in review."""
+    if pull.status != "open":
+        return None
+    return "review" if pull.stage == "ready" and pull.laps else pull.stage
 
 
 def _stage_after(state: ConvergenceLedger) -> Stage | None:

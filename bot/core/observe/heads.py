@@ -86,9 +86,9 @@ def _head_at(state: ConvergenceLedger, moment: datetime) -> Head | None:
 
 
 def head_spoken_of(state: ConvergenceLedger, pull: Pull, at: datetime) -> Head | None:
-    """For a message that names no commit: the head first seen with it, unless that was made after it."""
-    made_at = next((each.at for each in pull.commits if each.sha == state.head_sha), at)
-    return state.head if max(made_at, pull.retargeted_at or NEVER) < at else _head_at(state, at)
+    """For a message that names no commit: the head first seen with it, if that was surely there by then."""
+    was_there = max(pull.arrived_at or at, pull.retargeted_at or NEVER) < at
+    return state.head if was_there else _head_at(state, at)
 
 
 def head_reviewed(state: ConvergenceLedger, pull: Pull, commit: str, at: datetime) -> Head | None:

@@ -1,6 +1,7 @@
 """Label moves: which are allowed, and what each one means."""
 
 from collections.abc import Sequence
+from datetime import datetime, timedelta
 
 from bot.core import events as e
 from bot.core import resuming, verdicts
@@ -10,40 +11,37 @@ from bot.core.laps import Causes, Failure
 from bot.core.ledger import ConvergenceLedger
 from bot.core.observe.subject import track
 from bot.core.plan import Plan
-from bot.core.projection import standing_handoff
+from bot.core.projection import standing_handoff, wanted_labels
 from bot.core.snapshot import LabelMove, Snapshot
 from bot.core.stages import EDGES, PULL_STAGES, STAGES, Stage
 
+RECENT = timedelta(hours=1)
 
-def new_moves(plan: Plan, state: ConvergenceLedger, snapshot: Snapshot) -> list[LabelMove]:
-    """Unheard moves of our labels. Of those from before it was tracked, only the ones that still show."""
-    labels = plan.labels
 
-    def counts(move: LabelMove) -> bool:
-        if state.tracked and move.at > state.tracked_at:
-            return True
-        return move.added and move.label in snapshot.labels and (state.tracked or move.label != labels.claim)
-
-    return [
+def new_moves(plan: Plan, state: ConvergenceLedger, snapshot: Snapshot, now: datetime) -> list[LabelMove]:
+    """Unheard moves of our labels. Of those from long before it was tracked, only the ones that still show."""
+    labels, since = plan.labels, (state.tracked_at if state.tracked else now) - RECENT
+    moves = [
         move
         for move in snapshot.moves
-        if move.id not in state.seen and (labels.stage(move.label) or move.label == labels.claim)
-        if counts(move)
+        if move.id not in state.seen and move.label in labels.all
+        if move.at > since or (move.added and move.label in snapshot.labels)
     ]
+    return moves if state.tracked or any(move.added and labels.stage(move.label) for move in moves) else []
 
 
 def hear_move(journal: Journal, plan: Plan, move: LabelMove, batch: Sequence[LabelMove]) -> None:
-    """`batch` is every move heard in this pass: taking a label off to put another on is one move."""
+    """`batch` is every move heard in this pass: what goes along with putting a stage label on is one move."""
     journal.record(e.Noted((move.id,)))
     state, target = journal.state, plan.labels.stage(move.label)
     if state.facts.status != "open":
         return
-    if target is None:
+    if move.label == plan.labels.claim:
         if move.added != (state.claimed_at is not None):
             journal.record(e.Claimed(move.added, move.by.login))
-    elif move.added:
+    elif target and move.added:
         _hear_stage_label(journal, plan, move, target)
-    elif target == state.stage and not any(
+    elif move.added != (move.label in wanted_labels(state)) and not any(
         other.added and other.by.login == move.by.login and plan.labels.stage(other.label) for other in batch
     ):
         _fight(journal, move)
@@ -112,5 +110,5 @@ def _move_issue(journal: Journal, by: str, source: Stage, target: Stage, *, is_f
 
 def _fight(journal: Journal, move: LabelMove) -> None:
     """The move is undone by leaving the stage as it is. Only where we write labels is that a fight."""
-    if journal.state.plan.policy.mode == "enforce":
+    if journal.state.tracked and journal.state.plan.policy.mode == "enforce":
         journal.record(e.Fought(move.by.login, move.label))

@@ -1,6 +1,6 @@
 """Commands: who may give which, and what each one does."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from typing import assert_never
@@ -16,7 +16,7 @@ from bot.core.notices import Refusal, Ruling
 from bot.core.observe.subject import track
 from bot.core.opinions import Approval
 from bot.core.plan import Plan
-from bot.core.snapshot import Comment, Snapshot
+from bot.core.snapshot import Comment, Review, Snapshot
 
 MOST_COMMANDS = 10
 """In one comment."""
@@ -35,12 +35,15 @@ class Order:
     commands: tuple[Command, ...]
     comment: int | None = None
     on_issue: int | None = None
+    in_review: bool = False
+    """GitHub does not say whether a review came through an App, so a command in one is refused."""
 
 
 def new_orders(state: ConvergenceLedger, snapshot: Snapshot, presses: Iterable[ButtonPress]) -> list[Order]:
     escalation = snapshot.escalation
     orders = [
         *_in_comments(state, snapshot.comments, None),
+        *_in_reviews(snapshot.pull.reviews if snapshot.pull else ()),
         *(_in_comments(state, escalation.comments, escalation.number) if escalation else ()),
         *(
             Order(
@@ -62,6 +65,13 @@ def _in_comments(state: ConvergenceLedger, comments: Iterable[Comment], issue: i
         if (key := f"command-{comment.id}") not in state.seen
         if not (comment.ours or comment.edited_at or comment.by.bot)
     ]
+
+
+def _in_reviews(reviews: Iterable[Review]) -> Iterator[Order]:
+    for review in reviews:
+        texts = () if review.by.bot else (review.body, *(comment.body for comment in review.comments))
+        commands = tuple(command for text in texts for command in parse_commands(text))
+        yield Order(f"command-in-review-{review.id}", review.by, review.at, commands[:1], in_review=True)
 
 
 def hear_order(journal: Journal, plan: Plan, order: Order) -> None:
@@ -98,6 +108,7 @@ def _cannot_run(journal: Journal, order: Order, command: Command, unknown: str) 
     state, name = journal.state, command.name
     is_issue = state.facts.kind == "issue"
     refusals: dict[Refusal, bool] = {
+        "in_review": order.in_review,
         "not_open": state.facts.status != "open",
         "pull_requests_only": is_issue and name in ("waive", "approve", "track"),
         "already_tracked": name == "track"
@@ -110,7 +121,11 @@ def _cannot_run(journal: Journal, order: Order, command: Command, unknown: str) 
         "revision_unseen": name == "approve" and not (state.head and state.visit_at < order.at),
         "red_check": name == "approve" and ci.judge(state, journal.now).colour == "red",
     }
-    return None if name == "help" else next((refusal for refusal, holds in refusals.items() if holds), None)
+    return (
+        None
+        if name == "help" and not order.in_review
+        else next((refusal for refusal, holds in refusals.items() if holds), None)
+    )
 
 
 def _run(journal: Journal, plan: Plan, by: str, command: Command) -> None:

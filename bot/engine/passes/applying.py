@@ -15,7 +15,7 @@ from bot.engine.passes.handing_off import hand_off
 from bot.github.errors import Refused
 from bot.report.labels import label
 from bot.report.rulings import ruling_answer
-from bot.report.status import status_comment
+from bot.report.status import label_fight, status_comment
 
 
 async def apply(this: Pass) -> None:
@@ -27,6 +27,8 @@ async def apply(this: Pass) -> None:
     shown = await show_check(this, pull) if pull and is_open and not can_wait else None
     if enforcing:
         await _move_labels(this)
+    if not pull and (fight := label_fight(this.state)):  # an issue has no status comment to say it in
+        await comments.post_once(this, "label-fight", fight)
     await _answer_commands(this, aloud=enforcing)
     await escalating.close_ended(this)
     if escalation:

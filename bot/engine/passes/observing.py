@@ -66,7 +66,7 @@ async def _hear_results(this: Pass) -> None:
 async def _new_acts(this: Pass) -> list[acts.Act]:
     """With the standing of each actor, and whether they acted through an App."""
     presses = [letter for _, letter in this.case.letters if isinstance(letter, ButtonPress)]
-    new = acts.new_acts(this.plan, this.state, this.snapshot, presses)
+    new = acts.new_acts(this.journal, this.plan, this.snapshot, presses)
     standings = await _standings(this, [act.by for act in new])
     moved_by_maintainer = any(isinstance(act, LabelMove) and standings[act.by].can_write for act in new)
     through_apps = (
