@@ -1,0 +1,61 @@
+"""Measures Lapgate against the simulated GitHub and models. docs/performance.md gives the methods."""
+
+import argparse
+import asyncio
+import json
+import sys
+import time
+from collections.abc import Callable, Coroutine
+
+from rich.console import Console
+from rich.markdown import Markdown
+
+from benchmarks import footprint, growth, intake, quota, tokens, waiting, workers
+from benchmarks.figures import TARGETS, Figures, Unmeasurable, tables
+
+Measure = Callable[[bool], Coroutine[None, None, Figures]]
+
+QUICK: dict[str, Measure] = {
+    "quota": quota.measure,
+    "tokens": tokens.measure,
+    "verdicts": waiting.measure_verdicts,
+    "round": waiting.measure_round,
+    "passes": growth.measure_passes,
+}
+TARGETED = QUICK | {"intake": intake.measure}
+ALL = TARGETED | {
+    "files": growth.measure_files,
+    "ledgers": growth.measure_ledgers,
+    "sweeps": growth.measure_sweeps,
+    "workers": workers.measure,
+    "footprint": footprint.measure,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("--quick", action="store_true", help="fewer samples, and only the targets but intake")
+    parser.add_argument("--only", nargs="+", choices=ALL, metavar="NAME", help=f"of: {', '.join(ALL)}")
+    form = parser.add_mutually_exclusive_group()
+    form.add_argument("--json", action="store_true", help="print the targets' figures as one object")
+    form.add_argument("--markdown", action="store_true", help="print the tables of docs/performance.md")
+    options = parser.parse_args()
+
+    figures: Figures = {}
+    for name in options.only or (QUICK if options.quick else TARGETED if options.json else ALL):
+        started = time.perf_counter()
+        try:
+            figures |= asyncio.run(ALL[name](options.quick))
+            print(f"Measured {name} in {time.perf_counter() - started:.0f} s.", file=sys.stderr)
+        except Unmeasurable as lack:
+            print(f"Did not measure {name}: {lack}.", file=sys.stderr)
+    if options.json:
+        print(json.dumps({key: figures[key] for key in TARGETS if key in figures}))
+    elif options.markdown:
+        print(tables(figures))
+    else:
+        Console().print(Markdown(tables(figures)))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,96 @@
+"""What each figure means, and the tables that docs/performance.md shows them in."""
+
+from collections.abc import Iterable, Sequence
+from typing import Literal, NamedTuple
+
+Figures = dict[str, float]
+
+
+class Unmeasurable(Exception):
+    """This machine lacks something that a measurement needs."""
+
+
+class Target(NamedTuple):
+    what: str
+    bound: Literal["≤", "≥"]
+    limit: float
+
+    def is_met(self, figure: float) -> bool:
+        return figure <= self.limit if self.bound == "≤" else figure >= self.limit
+
+
+TARGETS = {
+    "intake_vs_probot": Target("Durable 202s a second, over Probot's rate with an empty handler", "≥", 1),
+    "idle_reads": Target("Reads when an event changes nothing", "≤", 1),
+    "idle_writes": Target("Writes when an event changes nothing", "≤", 0),
+    "lap_requests": Target("Requests for one failed lap, from push to hand-off", "≤", 12),
+    "ci_storm_reads": Target("Reads while 32 checks queue, start and pass", "≤", 8),
+    "verdict_p95_s": Target("Seconds from the deciding review to the check, 95th percentile", "≤", 1),
+    "seat_round_ratio": Target("Time of three equal seats, over their sum", "≤", 0.4),
+    "model_token_ratio": Target(
+        "Model input, over the whole diff to every seat at every green head", "≤", 0.5
+    ),
+    "pass_time_growth": Target("Time of a pass among 10,000 subjects, over that among 1,000", "≤", 1.5),
+}
+
+DETAILS: dict[str, tuple[str, ...]] = {
+    "Deliveries a second: Lapgate, Probot": ("intake_per_s", "probot_per_s"),
+    "Milliseconds to store a 10 MB delivery": ("large_delivery_ms",),
+    "Requests for a lap that a red check fails": ("lap_requests_red_check",),
+    "Requests for a lap with code scanning on": ("lap_requests_scanning",),
+    "Requests for a lap with a required check": ("lap_requests_required",),
+    "Requests for a lap after the base has moved": ("lap_requests_new_base",),
+    "One lap's REST requests, GraphQL points and writes": ("lap_rest", "lap_points", "lap_writes"),
+    "Seconds by which 32 checks delay the verdict, against one": ("ci_storm_delay_s",),
+    "The model workload's pull requests, repairs and rebases": (
+        "workload_pulls",
+        "workload_repairs",
+        "workload_rebases",
+    ),
+    "Tokens that it sends": ("model_tokens",),
+    "Milliseconds for a pass among 1,000 and 10,000 subjects": ("pass_ms_1000", "pass_ms_10000"),
+    "Milliseconds for a pass over 100 and 1,000 ledger entries": ("ledger_100_ms", "ledger_1000_ms"),
+    "CPU seconds to review 30, 300 and 3,000 files": tuple(f"files_{n}_cpu_s" for n in (30, 300, 3000)),
+    "Requests to review them": tuple(f"files_{n}_requests" for n in (30, 300, 3000)),
+    "CPU seconds to sweep 1,000 and 10,000 subjects": ("sweep_1000_cpu_s", "sweep_10000_cpu_s"),
+    "Requests to sweep them": ("sweep_1000_requests", "sweep_10000_requests"),
+    "GraphQL points to sweep them": ("sweep_1000_points", "sweep_10000_points"),
+    "Passes a second on PostgreSQL, with one and two processes": ("postgres_1_per_s", "postgres_2_per_s"),
+    "CPU milliseconds for each of those passes": ("postgres_pass_cpu_ms",),
+    "Seconds to start (aim: 1.5)": ("start_s",),
+    "MB of memory at the start": ("start_mb",),
+    "MB after 200, 400 and 600 pull requests (aim: 150, flat)": tuple(
+        f"memory_{n}_mb" for n in (200, 400, 600)
+    ),
+}
+
+
+def tables(figures: Figures) -> str:
+    """As Markdown. A figure that neither list names, such as a page's, is shown under its key."""
+    targets = [
+        (f"`{key}`", target.what, f"{target.bound} {target.limit:g}", _judged(figures[key], target))
+        for key, target in TARGETS.items()
+        if key in figures
+    ]
+    details = [
+        (what, "; ".join(_number(figures[key]) for key in keys))
+        for what, keys in DETAILS.items()
+        if keys[0] in figures
+    ]
+    named = {*TARGETS, *(key for keys in DETAILS.values() for key in keys)}
+    details += [(key, _number(figure)) for key, figure in figures.items() if key not in named]
+    both = (_table(("Key", "What", "Target", "Measured"), targets), _table(("What", "Measured"), details))
+    return "\n\n".join(filter(None, both))
+
+
+def _judged(figure: float, target: Target) -> str:
+    return _number(figure) if target.is_met(figure) else f"**{_number(figure)}, missed**"
+
+
+def _number(figure: float) -> str:
+    return f"{figure:,.0f}" if figure >= 10 else f"{round(figure, 2):g}"
+
+
+def _table(head: Sequence[str], rows: Sequence[Iterable[str]]) -> str:
+    lines = (f"| {' | '.join(row)} |" for row in (head, ["---"] * len(head), *rows))
+    return "\n".join(lines) if rows else ""
