@@ -7,6 +7,7 @@ from bot.cli.backtest import backtest
 from bot.cli.doctor import doctor
 from bot.cli.explain import explain
 from bot.cli.policy import policy
+from bot.cli.sandbox import sandbox
 
 app = typer.Typer(
     help="A GitHub App that referees pull requests written by coding agents.",
@@ -22,4 +23,5 @@ app.command()(doctor)
 app.command()(backtest)
 app.command()(simulate.simulate)
 app.command()(simulate.demo)
+app.command()(sandbox)
 app.add_typer(policy, name="policy")

@@ -16,6 +16,7 @@ from bot.engine.lifecycle import Engine, open_engine
 from bot.engine.logs import configure_logs
 from bot.engine.settings import BadSetting, Settings, load_environment
 from bot.web.app import create_app
+from bot.web.setup import Setup
 
 log = logging.getLogger(__name__)
 
@@ -27,8 +28,9 @@ def run(main: Coroutine[None, None, None]) -> None:
 
 async def serve(settings: Settings, address: tuple[str, int]) -> None:
     async with _running(settings) as (engine, _):
+        setup = None if engine.credentials else Setup(engine)
         config = uvicorn.Config(
-            create_app(engine),
+            create_app(engine, setup),
             ws="none",
             log_config=None,
             access_log=False,
@@ -37,12 +39,18 @@ async def serve(settings: Settings, address: tuple[str, int]) -> None:
         )
         with _listen(*address) as listener:
             log.info("listening", extra={"host": address[0], "port": listener.getsockname()[1]})
-            if not settings.webhook_secret:
+            if setup:
+                print(setup.invitation(address[0], listener.getsockname()[1]), flush=True)
+            elif not settings.webhook_secret:
                 log.warning("WEBHOOK_SECRET is not set: webhooks are refused, and only the sweep finds work")
+            elif not settings.url:
+                log.warning("LAPGATE_URL is not set: with no public address, only the sweep finds work")
             await uvicorn.Server(config).serve([listener])
 
 
 async def work(settings: Settings) -> None:
+    if settings.credentials() is None:
+        raise BadSetting("APP_ID and PRIVATE_KEY are not set. `lapgate serve` creates the App.")
     async with _running(settings) as (_, told_to_stop):
         log.info("working")
         await told_to_stop.wait()
@@ -50,10 +58,6 @@ async def work(settings: Settings) -> None:
 
 @asynccontextmanager
 async def _running(settings: Settings) -> AsyncIterator[tuple[Engine, asyncio.Event]]:
-    if settings.credentials() is None:
-        raise BadSetting(
-            "APP_ID and PRIVATE_KEY are not set. To try Lapgate without them, run `lapgate demo`."
-        )
     async with open_engine(settings, SystemClock(), load_environment()) as engine:
         configure_logs(settings.log_level, engine.redact)
         # uvicorn passes a signal on once it has stopped; unhandled, it would end us before the engine stops.

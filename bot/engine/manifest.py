@@ -10,6 +10,8 @@ WRITE_ACCESS = {"contents": "write"}
 """For merging, and for `repository_dispatch`."""
 WORKFLOW_ACCESS = {"workflows": "write"}
 """For merging a pull request that edits a workflow."""
+NO_WEBHOOK = "https://example.com/set-your-address/api/github/webhooks"
+"""GitHub insists on an address even for a webhook that is not active."""
 
 _LEVELS = {None: 0, "read": 1, "write": 2, "admin": 3}
 

@@ -85,7 +85,7 @@ class PastChecks:
 
 async def read(remote: Remote, commits: Sequence[str]) -> dict[str, PastChecks]:
     """Of those of these commits that GitHub still has."""
-    found = {}
+    found: dict[str, PastChecks] = {}
     for start in range(0, len(commits), _COMMITS_AT_ONCE):
         batch = {f"o{n}": sha for n, sha in enumerate(commits[start : start + _COMMITS_AT_ONCE])}
         nodes = (await remote.query(for_objects("PastChecks", len(batch)), **batch)).whole()["repository"]

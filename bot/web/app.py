@@ -7,10 +7,10 @@ from starlette.routing import Route
 
 from bot.engine.lifecycle import Engine
 from bot.store.errors import StorageDown
-from bot.web import api, dashboard, health, seat_answers, webhooks
+from bot.web import api, dashboard, health, seat_answers, setup, webhooks
 
 
-def create_app(engine: Engine) -> Starlette:
+def create_app(engine: Engine, setting_up: setup.Setup | None = None) -> Starlette:
     """The caller opens and closes the engine."""
     app = Starlette(
         routes=[
@@ -19,10 +19,12 @@ def create_app(engine: Engine) -> Starlette:
             Route("/api/seats/{job:int}/answer", seat_answers.answer, methods=["POST"]),
             Route("/healthz", health.healthz),
             Route("/metrics", health.metrics),
+            *setup.routes(),
             *dashboard.routes(),
         ],
         exception_handlers={StorageDown: _storage_down},
     )
+    app.state.setup = setting_up
     app.state.engine = engine
     return app
 

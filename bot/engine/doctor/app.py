@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from bot.engine.doctor.diagnosis import Diagnosis, failure, ok, warning
-from bot.engine.manifest import lacking, load_manifest
+from bot.engine.manifest import NO_WEBHOOK, lacking, load_manifest
 from bot.engine.settings import Settings
 from bot.github.routes import AppDetails, Grant
 from bot.report.phrases import count, listing
@@ -28,8 +28,7 @@ def examine_manifest(app: AppDetails) -> Iterator[Diagnosis]:
 def examine_webhook(hook_url: str | None, settings: Settings) -> Diagnosis:
     ours = f"{settings.url or 'LAPGATE_URL'}/api/github/webhooks"
     activate = f"In the App's settings on GitHub, make the webhook active with the address {ours}."
-    # Set-up gives an App with no public address a stand-in, since GitHub insists on one.
-    if hook_url is None or hook_url.startswith("https://example.com/"):
+    if hook_url in (None, NO_WEBHOOK):
         text = "There is none, so Lapgate finds work by its sweep, every 5 minutes."
         return warning("Webhook", text, activate if settings.url else f"Set LAPGATE_URL. {activate}")
     if settings.webhook_secret is None:

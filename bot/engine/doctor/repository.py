@@ -73,7 +73,7 @@ def _ci(repo: Inspection, plan: Plan, operator: Operator) -> Diagnosis:
         return ok("CI", f"Recent commits have {listing(sorted({check.name for check in watched}), most=4)}.")
     text = "No watched check has reported on the default branch or the last 10 pull requests."
     fix = (
-        "Run CI on pull requests, and see that `checks.required` and `checks.ignore` name it rightly. "
+        "Run CI on pull requests, and check `checks.required` and `checks.ignore`. "
         'For a repository with no CI, set `checks: {not_needed_for: ["**"]}`.'
     )
     if "**" in plan.policy.checks.not_needed_for:

@@ -1,0 +1,111 @@
+"""A simulated GitHub on the real clock, for a real server to be set up against and to referee on."""
+
+import asyncio
+import shlex
+from collections.abc import Callable
+from pathlib import Path
+
+from rich.console import Console
+from rich.text import Text
+
+from bot.core.ledger import NO_PLAN
+from bot.engine.clock import SystemClock
+from bot.sandbox.github import GitHub, PullRequest, Repository
+from bot.sandbox.scenario import steps
+from bot.sandbox.scenario.reading import Line
+from bot.sandbox.scenario.transcript import Transcript
+from bot.sandbox.scenario.writings import writings_in
+
+REPO = "acme/shop"
+
+_Files = dict[str, str | None]
+
+_GLANCE_SECONDS = 0.2
+_FILES = {
+    "shop/prices.py": "def discounted(cents, percent):\n    return cents\n",
+    # With the one check named, the gate need not wait to see whether more will come.
+    ".github/lapgate.yml": "checks: {required: [test]}\n",
+}
+_WRONG: _Files = {"shop/prices.py": "def discounted(cents, percent):\n    return cents - cents * percent\n"}
+_RIGHT: _Files = {
+    "shop/prices.py": "def discounted(cents, percent):\n    return cents - cents * percent // 100\n"
+}
+_FAILURE = "FAILED test_prices.py::test_ten_percent_off - assert -18000 == 1800"
+
+
+async def try_out(console: Console, *, program: str, folder: Path, port: int, pause: float) -> None:
+    """Until cancelled. The server is to run in `folder`, so that no real `.env` gets these credentials."""
+    with GitHub(SystemClock(), app_slug="unused") as github:
+        repo = github.create_repository(REPO, _FILES, installed=False)
+        async with github.serve(port=port) as url:
+            there = f"cd {shlex.quote(str(folder))} &&"
+            console.print(f"A simulated GitHub is at {url}. In another terminal, run:\n")
+            console.print(f"  {there} GITHUB_API_URL={url} {shlex.quote(program)} serve\n", soft_wrap=True)
+            console.print("Then open the link that it prints, and leave the organisation empty or say acme.")
+            stage = _Stage(console, repo, pause)
+            server = await stage.play()
+            console.print(f"\nThe pull request was refereed. Its page: {server}/r/{REPO}/1", soft_wrap=True)
+            console.print(f"Also try:  {there} {shlex.quote(program)} doctor {REPO}", soft_wrap=True)
+            console.print("Ctrl-C stops the sandbox, and removes that folder.")
+            await stage.until(lambda: False)
+
+
+class _Stage:
+    def __init__(self, console: Console, repo: Repository, pause: float) -> None:
+        self._console, self._repo, self._pause = console, repo, pause
+        self._github = repo.github
+        self._transcript = Transcript(console, raw=False)
+        self._server = ""
+        self._shown = 0
+
+    async def play(self) -> str:
+        """Returns the server's address."""
+        await self.until(lambda: bool(self._repo.installations))
+        app = self._repo.installations[0].app
+        self._github.app, self._server = app, (app.setup_url or "").removesuffix("/installed")
+        self._repo.protect([("lapgate", app.slug)])
+        installed = f"The App is installed on {REPO}, and its check is required"
+        self._console.print(Text.assemble("\n", ("● ", "cyan"), (installed, "bold")))
+        self._console.print(
+            "  The sandbox forwards its webhooks, so nothing waits for the sweep.", style="dim"
+        )
+
+        pull = self._repo.open_pull(_WRONG, title="Apply discount codes at checkout")
+        await self._show(steps.Open(files=_WRONG), lambda: _check(pull) is not None)
+        pull.check("test", "failure", _FAILURE)
+        await self._show(steps.Check(conclusion="failure"), lambda: _check(pull) == "failure")
+        pull.push(_RIGHT)
+        await self._show(steps.Push(files=_RIGHT), lambda: _check(pull) is not None)
+        pull.check("test", "success")
+        await self._show(steps.Check(), lambda: bool(writings_in(self._repo, self._shown)))
+        pull.review("approved")
+        await self._show(steps.Review(), lambda: _check(pull) == "success")
+        pull.merge()
+        await self._show(steps.Merge(), lambda: NO_PLAN.labels.of("fixed") in pull.label_names)
+        return self._server
+
+    async def until(self, has_happened: Callable[[], bool]) -> None:
+        while not has_happened():
+            await self._forward()
+
+    async def _show(self, step: steps.Step, has_answered: Callable[[], bool]) -> None:
+        """The step and what the bot wrote, once it has answered and then been quiet for a moment."""
+        await self.until(has_answered)
+        heard = -1
+        while heard < len(self._github.requests):
+            heard = len(self._github.requests)
+            await self._forward()
+            await asyncio.sleep(self._pause)
+        self._transcript(Line(step, 0, 0), writings_in(self._repo, self._shown))
+        self._shown = len(self._github.requests)
+
+    async def _forward(self) -> None:
+        if self._server and self._github.webhooks.outbox:
+            await self._github.webhooks.deliver(f"{self._server}/api/github/webhooks")
+        else:
+            await asyncio.sleep(min(_GLANCE_SECONDS, self._pause))
+
+
+def _check(pull: PullRequest) -> str | None:
+    run = pull.check_run("lapgate")
+    return run and (run.conclusion or run.status)

@@ -1,0 +1,58 @@
+"""Saving settings in `.env`, readable by its owner alone, with all else in it left as it is."""
+
+import os
+from collections.abc import Mapping
+from io import StringIO
+from pathlib import Path
+from tempfile import mkstemp
+
+from dotenv.parser import parse_stream
+
+
+class NotSaved(Exception):
+    """One sentence that names the file and the cause."""
+
+
+def save(path: Path, values: Mapping[str, str]) -> None:
+    """All of the values or none. Saving none proves that saving works."""
+    path = path.resolve()  # A symbolic link stays one.
+    try:
+        lines = [
+            *_other_lines(path, values),
+            *(f'{name}="{_escaped(text)}"\n' for name, text in values.items()),
+        ]
+        _replace(path, "".join(lines))
+    except OSError as error:
+        raise NotSaved(f"{path} cannot be written: {error.strerror}.") from None
+    except UnicodeDecodeError:
+        raise NotSaved(f"{path} is not UTF-8 text.") from None
+
+
+def _other_lines(path: Path, values: Mapping[str, str]) -> list[str]:
+    """A value that is replaced stays as a comment: it may be the only copy of another App's secret."""
+    text = path.read_bytes().decode("utf-8-sig") if path.exists() else ""
+    kept = []
+    for binding in parse_stream(
+        StringIO(text if text.endswith("\n") or not text else f"{text}\n", newline="")
+    ):
+        lines = binding.original.string.splitlines(keepends=True)
+        is_replaced = (binding.key or "").upper() in values
+        kept += [f"# {line}" if is_replaced and line.strip() else line for line in lines]
+    return kept
+
+
+def _escaped(text: str) -> str:
+    return text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
+
+
+def _replace(path: Path, text: str) -> None:
+    descriptor, name = mkstemp(dir=path.parent, prefix=f"{path.name}.")  # made with mode 0600
+    draft = Path(name)
+    try:
+        with open(descriptor, "wb") as stream:
+            stream.write(text.encode())
+            stream.flush()
+            os.fsync(descriptor)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

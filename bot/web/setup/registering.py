@@ -1,0 +1,63 @@
+"""What is sent to GitHub to create the App: `app.yml`, with this server's addresses and a person's choices."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlencode, urlsplit
+
+from bot.engine.manifest import NO_WEBHOOK, WORKFLOW_ACCESS, WRITE_ACCESS, load_manifest
+from bot.engine.settings import Settings
+from bot.github.users import site_url
+
+_ORGANISATION = re.compile(r"[a-z0-9][\w-]{0,38}", re.ASCII | re.IGNORECASE)
+_LOOPBACK = ("localhost", "127.0.0.1", "::1")
+
+
+@dataclass(frozen=True, slots=True)
+class Choices:
+    organisation: str = ""
+    """Empty for the person's own account."""
+    write: bool = False
+    workflows: bool = False
+    public: bool = False
+
+
+def organisation_in(typed: str) -> str | None:
+    """From `acme`, `@acme` or its address. None if it cannot be a name."""
+    path = urlsplit(typed).path if typed.startswith(("https://", "http://")) else typed
+    name = path.strip().strip("/").removeprefix("orgs/").removeprefix("@")
+    return name if not typed.strip() or _ORGANISATION.fullmatch(name) else None
+
+
+def hears_webhooks(settings: Settings) -> bool:
+    """GitHub refuses a manifest with a webhook on loopback, unless that is where GitHub is too."""
+    if settings.url is None:
+        return False
+    return not _is_loopback(settings.url) or _is_loopback(settings.github_api_url)
+
+
+def creation_url(settings: Settings, choices: Choices, state: str) -> str:
+    owner = f"/organizations/{choices.organisation}" if choices.organisation else ""
+    return f"{site_url(settings.github_api_url)}{owner}/settings/apps/new?{urlencode({'state': state})}"
+
+
+def manifest_for(settings: Settings, choices: Choices, here: str) -> dict[str, Any]:
+    """`here` is where the browser finds us, which need not be where the App will be served."""
+    manifest, base, hooked = load_manifest(), settings.url or here, hears_webhooks(settings)
+    permissions = dict(manifest.default_permissions)
+    if choices.write or choices.workflows:
+        permissions |= WRITE_ACCESS | (WORKFLOW_ACCESS if choices.workflows else {})
+    return manifest.model_dump() | {
+        "url": base,
+        "public": choices.public,
+        "default_permissions": permissions,
+        "hook_attributes": {"url": f"{base}/api/github/webhooks" if hooked else NO_WEBHOOK, "active": hooked},
+        "redirect_url": f"{here}/setup/created",
+        "callback_urls": [f"{base}/auth/callback"],
+        "setup_url": f"{base}/installed",
+        "setup_on_update": not hooked,
+    }
+
+
+def _is_loopback(url: str) -> bool:
+    return urlsplit(url).hostname in _LOOPBACK

@@ -1,0 +1,93 @@
+"""One set-up, from the link being printed until the engine has the App's credentials."""
+
+import asyncio
+import hmac
+import logging
+import os
+import secrets
+from pathlib import Path
+
+from pydantic import SecretStr
+
+from bot.engine.lifecycle import Engine
+from bot.engine.settings import ENV_FILE, Credentials, Settings
+from bot.github.registration import convert_manifest
+from bot.github.routes import NewApp
+from bot.web.setup import env_file
+from bot.web.setup.env_file import NotSaved
+from bot.web.setup.registering import hears_webhooks
+
+log = logging.getLogger(__name__)
+
+_SAVED = ("APP_ID", "PRIVATE_KEY", "WEBHOOK_SECRET", "GITHUB_CLIENT_ID", "GITHUB_CLIENT_SECRET")
+_ON_THE_SWEEP = (
+    "\nWith no public LAPGATE_URL it will run on its sweep, and see each change within 5 minutes.\n"
+)
+
+
+class Setup:
+    def __init__(self, engine: Engine, path: Path = Path(ENV_FILE)) -> None:
+        self.engine = engine
+        self.file = path.resolve()
+        self.key = secrets.token_urlsafe(24)
+        """In the link. GitHub never sees it."""
+        self.state = secrets.token_urlsafe(24)
+        """Goes to GitHub and back. It is shown only to someone with the link."""
+        self.unsaved: NewApp | None = None
+        """GitHub gives the credentials once, so they are held until they are on disk."""
+        self._finishing = asyncio.Lock()
+
+    def invitation(self, host: str, port: int) -> str:
+        """For the terminal, and never the log."""
+        settings = self.engine.settings
+        local = {"0.0.0.0": "127.0.0.1", "::": "[::1]"}.get(host, f"[{host}]" if ":" in host else host)
+        bases = dict.fromkeys(filter(None, (f"http://{local}:{port}", settings.url)))
+        links = "\n".join(f"  {base}/setup/{self.key}" for base in bases)
+        sweep = "" if hears_webhooks(settings) else _ON_THE_SWEEP
+        return f"\nLapgate has no GitHub App yet. Create one at this one-time link:\n\n{links}\n{sweep}"
+
+    def is_open_to(self, given: str, secret: str) -> bool:
+        return self.engine.credentials is None and hmac.compare_digest(given.encode(), secret.encode())
+
+    def check_saving(self) -> None:
+        """Raises `NotSaved` while there is still nothing to lose."""
+        if shadowed := [name for name in _SAVED if os.environ.get(name)]:
+            raise NotSaved(
+                f"{shadowed[0]} is set in the environment, and would override the new App's at the next "
+                "start. Unset it, and start the server again."
+            )
+        env_file.save(self.file, {})
+
+    async def finish(self, code: str) -> str | None:
+        """Returns where the App is installed, or None if it is already set up. It can be tried again."""
+        async with self._finishing:
+            engine = self.engine
+            if engine.credentials:
+                return None
+            api_url = engine.settings.github_api_url
+            app = self.unsaved or await convert_manifest(code, api_url=api_url, clock=engine.clock)
+            self.unsaved = app
+            engine.redact.learn(app)
+            env_file.save(self.file, _variables(app, api_url))
+            await engine.start(_credentials(app))
+            self.unsaved = None
+            log.info("set up", extra={"app": app.slug, "saved_in": str(self.file)})
+            return f"{app.html_url}/installations/new"
+
+
+def _variables(app: NewApp, api_url: str) -> dict[str, str]:
+    """The credentials are good on one GitHub only, so its address is kept with them."""
+    values = (str(app.id), app.pem, app.webhook_secret or "", app.client_id, app.client_secret)
+    texts = (value.get_secret_value() if isinstance(value, SecretStr) else value for value in values)
+    is_usual = api_url == Settings.model_fields["github_api_url"].default
+    return dict(zip(_SAVED, texts, strict=True)) | ({} if is_usual else {"GITHUB_API_URL": api_url})
+
+
+def _credentials(app: NewApp) -> Credentials:
+    return Credentials(
+        app_id=app.id,
+        private_key=app.pem,
+        webhook_secret=app.webhook_secret,
+        client_id=app.client_id,
+        client_secret=app.client_secret,
+    )
