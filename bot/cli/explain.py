@@ -48,10 +48,11 @@ def explain(
 
 
 def _parse(text: str) -> tuple[str, int]:
-    for form in _FORMS:
-        if found := re.fullmatch(form, text.strip().strip("<>"), re.ASCII):
-            return found["repo"], int(found["number"])
-    fail("Name a pull request or an issue as OWNER/REPO#N, or paste its address.")
+    matches = (re.fullmatch(form, text.strip().strip("<>"), re.ASCII) for form in _FORMS)
+    found = next(filter(None, matches), None)
+    if found is None:
+        fail("Name a pull request or an issue as OWNER/REPO#N, or paste its address.")
+    return found["repo"], int(found["number"])
 
 
 async def _read(store: "Store", repo: str, number: int) -> tuple["Subject | None", list["LedgerRow"], bool]:

@@ -1,4 +1,4 @@
-"""Lays a subject's story out for a terminal. Every string goes through `_text`, so none is markup or an escape."""
+"""A subject's story for a terminal. Every string goes through `_text`, so none is markup or an escape."""
 
 from collections.abc import Iterator, Sequence
 

@@ -44,14 +44,18 @@ def simulate(
     raise typer.Exit(max(codes))
 
 
-def demo() -> None:
+def demo(
+    serve: Annotated[
+        bool, typer.Option("--serve", help="Then leave the dashboard up on loopback, with the demo's data.")
+    ] = False,
+) -> None:
     """Watch two pull requests being refereed. Needs no account or key."""
     import asyncio
 
-    from bot.sandbox.demo import show_demo
+    from bot.sandbox.demo import serve_demo, show_demo
 
     _need_git()
-    asyncio.run(show_demo(_console()))
+    asyncio.run((serve_demo if serve else show_demo)(_console()))
 
 
 async def _play(file: Path, beside: str | None, verbose: bool) -> int:

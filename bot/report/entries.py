@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, assert_never
 
 from bot.core import events as e
-from bot.core.laps import Lap, Verdict
+from bot.core.laps import Failure, Lap, Verdict
 from bot.core.ledger import ConvergenceLedger
 from bot.core.notices import Handoff, Ruling
 from bot.core.opinions import Opinion
@@ -54,6 +54,11 @@ def in_words(event: e.Event, before: ConvergenceLedger, after: ConvergenceLedger
     if isinstance(event, e.NoticeEvent):
         return _of_notices(event)
     assert_never(event)
+
+
+def output_of(failure: Failure) -> str:
+    """Without a title that only repeats its name."""
+    return f"{failure.output}\n".removeprefix(f"{failure.name}\n").strip()
 
 
 def _said(text: str) -> tuple[str, ...]:
@@ -224,9 +229,7 @@ def _of_gate(event: e.GateEvent, before: ConvergenceLedger) -> Words:
 def _judged(lap: Lap) -> Words:
     if lap.verdict == "ADVANCE":
         return Words(f"Lap {lap.number} passed.", "good")
-    failed = tuple(
-        f"{each.name}: {each.output}" if each.output else each.name for each in lap.causes.failures
-    )
+    failed = tuple(f"{each.name}: {output_of(each)}".removesuffix(": ") for each in lap.causes.failures)
     return Words(f"Lap {lap.number} failed{f': {tally(lap.causes)}' if lap.causes else ''}.", "bad", failed)
 
 

@@ -7,6 +7,7 @@ from typing import Literal
 from bot.core.findings import Finding
 from bot.core.laps import Lap
 from bot.core.ledger import ConvergenceLedger
+from bot.report.entries import output_of
 
 Mark = Literal["new", "again", "back", "gone", "unseen", "none"]
 """`back`: it had gone, and blocks once more. `unseen`: the lap failed before any reviewer looked."""
@@ -36,12 +37,14 @@ def grid(state: ConvergenceLedger) -> Grid:
     for lap in laps:
         for failure in lap.causes.failures:
             marks = list(_marks(failure.key, state.history, needs_review=False))
-            rows[failure.key] = Row(failure.name, failure.output, None, marks[-MOST_LAPS:])
+            rows[failure.key] = Row(failure.name, output_of(failure), None, marks[-MOST_LAPS:])
         for id_ in lap.causes.findings:
             if id_ not in rows:
                 finding, marks = state.findings.get(id_), list(_marks(id_, state.history, needs_review=True))
                 rows[id_] = Row(id_, finding.text if finding else "", finding, marks[-MOST_LAPS:])
-    return Grid(laps, sorted(rows.values(), key=lambda row: -sum(map(row.marks.count, ("again", "back")))))
+    return Grid(
+        laps, sorted(rows.values(), key=lambda row: -row.marks.count("again") - row.marks.count("back"))
+    )
 
 
 def _marks(key: str, laps: Sequence[Lap], *, needs_review: bool) -> Iterator[Mark]:
@@ -52,8 +55,13 @@ def _marks(key: str, laps: Sequence[Lap], *, needs_review: bool) -> Iterator[Mar
             has_blocked = stands = True
         elif not stands:
             yield "none"
-        elif needs_review and not lap.causes.findings and lap.verdict != "ADVANCE":
+        elif lap.reason == "reverted" or (needs_review and not _was_reviewed(lap)):
             yield "unseen"
         else:
             yield "gone"
             stands = False
+
+
+def _was_reviewed(lap: Lap) -> bool:
+    """No seat runs on a red revision."""
+    return lap.verdict == "ADVANCE" or (bool(lap.causes.findings) and not lap.causes.failures)

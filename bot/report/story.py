@@ -70,6 +70,7 @@ def steps_off_github(state: ConvergenceLedger) -> list[str]:
     steps = next_steps(state)
     if steps and state.tracked and state.plan.policy.mode != "enforce" and not state.is_shut:
         return ["Nothing is blocked, handed back or merged."]
-    if state.stage == "hitl":
-        return [step.replace(" here, ", f" on the {noun(state)}, ", 1) for step in steps]
+    if steps and state.escalation and not state.is_shut:
+        answer = steps[0].replace(" one answers ", " a maintainer answers ")
+        return [answer.replace(" here, ", f" on the {noun(state)}, "), *steps[1:]]
     return steps

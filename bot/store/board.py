@@ -44,8 +44,7 @@ def repository_names(db: Connection) -> dict[int, str]:
 
 def among(repo_ids: Collection[int]) -> ColumnElement[bool]:
     """The ids go into the statement itself: there can be more than a driver takes as parameters."""
-    ids = bindparam("repo_ids", list(repo_ids), expanding=True, literal_execute=True, unique=True)
-    return subjects.c.repo_id.in_(ids)
+    return subjects.c.repo_id.in_(bindparam(None, list(repo_ids), expanding=True, literal_execute=True))
 
 
 def columns(

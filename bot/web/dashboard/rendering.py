@@ -42,21 +42,18 @@ def render(request: Request, template: str, status: int = 200, **context: object
         given = urlencode({name: value for name, value in query.items() if value})
         return f"{root}{quote(path)}{given and '?'}{given}"
 
-    here = request.scope["path"] + (f"?{query}" if (query := request.url.query) else "")
-    html = (
-        _environment()
-        .get_template(template)
-        .render(
-            context,
-            href=href,
-            path=request.scope["path"],
-            now=engine.clock.now(),
-            viewer=getattr(request.state, "viewer", None),
-            is_set_up=engine.credentials is not None,
-            # The cookie must be set on the host that GitHub sends people back to.
-            sign_in_url=f"{site}/auth/sign-in?{urlencode({'next': '/' if here.startswith('/auth') else here})}",
-        )
-    )
+    path, query = request.scope["path"], request.url.query
+    here = "/" if path.startswith("/auth/") else f"{path}{query and '?'}{query}"
+    shared = {
+        "href": href,
+        "path": path,
+        "now": engine.clock.now(),
+        "viewer": getattr(request.state, "viewer", None),
+        "is_set_up": engine.credentials is not None,
+        # The cookie must be set on the host that GitHub sends people back to.
+        "sign_in_url": f"{site}/auth/sign-in?{urlencode({'next': here})}",
+    }
+    html = _environment().get_template(template).render(shared | context)
     return HTMLResponse(html, status, HEADERS)
 
 

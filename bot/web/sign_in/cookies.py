@@ -1,4 +1,4 @@
-"""Encrypted cookies. Their key comes from the App's secrets, so any process can read them and none stores them."""
+"""Cookies encrypted under the App's secrets, so that any process can read them and none stores them."""
 
 import base64
 import hmac
