@@ -27,6 +27,7 @@ EVENT_PERMISSIONS = {
     **dict.fromkeys(("label", "repository"), "metadata"),
     **dict.fromkeys(("pull_request", "pull_request_review"), "pull_requests"),
     **dict.fromkeys(("pull_request_review_comment", "pull_request_review_thread"), "pull_requests"),
+    "code_scanning_alert": "security_events",
     "merge_group": "merge_queues",
     "push": "contents",
     "status": "statuses",

@@ -49,7 +49,7 @@ def _replace(path: Path, text: str) -> None:
     descriptor, name = mkstemp(dir=path.parent, prefix=f"{path.name}.")  # made with mode 0600
     draft = Path(name)
     try:
-        with open(descriptor, "wb") as stream:
+        with os.fdopen(descriptor, "wb") as stream:
             stream.write(text.encode())
             stream.flush()
             os.fsync(descriptor)

@@ -1,4 +1,4 @@
-"""What is sent to GitHub to create the App: `app.yml`, with this server's addresses and a person's choices."""
+"""What GitHub is sent to create the App: `app.yml`, with this server's addresses and the choices made."""
 
 import re
 from dataclasses import dataclass

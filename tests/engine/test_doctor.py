@@ -1,0 +1,164 @@
+import socket
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from bot.engine.doctor.run import examine
+from bot.engine.manifest import load_manifest
+from bot.engine.settings import Settings
+from bot.sandbox.clock import ManualClock
+from bot.sandbox.github import GitHub
+from bot.sandbox.loopback import serve
+from bot.sandbox.models import ScriptedModels
+from bot.store.store import open_store
+
+
+class Clinic:
+    """Healthy until a test spoils it."""
+
+    def __init__(self, github, folder):
+        self.github, self.app, self.file = github, github.app, folder / "lapgate.db"
+        self.app.webhook_url = "https://gate.example/api/github/webhooks"
+        self.repo = github.create_repository()
+        self.repo.open_pull({"a.py": "x\n"}).check("test")
+        self.repo.protect([("lapgate", "lapgate")])
+        self.settings = {
+            "app_id": self.app.id,
+            "private_key": self.app.private_key,
+            "webhook_secret": self.app.webhook_secret,
+            "github_api_url": github.url,
+            "database_url": f"sqlite:///{self.file}",
+            "url": "https://gate.example",
+            "handoff_token": github.user_token("maintainer"),
+            "models": (),
+        }
+
+    def policy(self, text):
+        self.repo.push({".github/lapgate.yml": text})
+
+    def protect(self, *checks, **options):
+        self.repo.protections.clear()
+        self.repo.protect(checks, **options)
+
+    async def ailments(self, name="acme/shop", env=None, **settings):
+        """All but the standing warning that there is no model."""
+        given = Settings(**self.settings | settings)
+        found = [each async for each in examine(given, env or {}, self.github.clock, name)]
+        assert all(each.fix for each in found if each.level != "ok")
+        assert not any(request.is_write for request in self.github.requests)
+        return [f"{e.level} {e.topic}: {e.text}" for e in found if e.level != "ok" and e.topic != "Models"]
+
+
+@pytest.fixture
+async def clinic(tmp_path):
+    with GitHub(ManualClock()) as github:
+        async with github.serve():
+            yield Clinic(github, tmp_path)
+
+
+def test_the_packaged_manifest_is_the_top_level_one():
+    root = Path(__file__).parents[2]
+    assert (root / "bot/app.yml").read_text() == (root / "app.yml").read_text()
+    assert load_manifest().public is False
+
+
+async def test_a_healthy_installation_passes_and_no_database_is_made(clinic):
+    assert await clinic.ailments() == await clinic.ailments(None) == []
+    assert not clinic.file.exists()
+
+
+def unaccepted(clinic):
+    clinic.repo.installation.permissions = dict(clinic.app.permissions)
+    clinic.app.permissions["contents"] = "write"
+
+
+def only_a_review_bots_check(clinic):
+    clinic.repo.checks.suites.clear()
+    clinic.repo.pulls[0].check("Cursor Bugbot", app="cursor")
+
+
+def merging_with_write_access(clinic):
+    clinic.app.permissions["contents"] = "write"
+    clinic.policy("merge: squash")
+
+
+def dispatch_to_nobody(clinic):
+    clinic.app.permissions["contents"] = "write"
+    clinic.policy("handoff: {dispatch: true}")
+
+
+SPOILED = {
+    "failure Permissions: The App lacks checks: write": lambda c: c.app.permissions.update(checks="read"),
+    "failure Events: The App is not subscribed to status": lambda c: c.app.events.remove("status"),
+    "failure Webhook: WEBHOOK_SECRET": lambda c: c.settings.update(webhook_secret=None),
+    "warning Webhook: There is none": lambda c: setattr(c.app, "webhook_url", None),
+    "failure Credentials: APP_ID and": lambda c: c.settings.update(app_id=None, private_key=None),
+    "failure Credentials: They were not accepted": lambda c: c.settings.update(app_id=7),
+    "failure Settings: PRIVATE_KEY": lambda c: c.settings.update(private_key=None),
+    "failure GitHub": lambda c: c.github.faults.inject("server_error", times=None),
+    "failure Installation: The App is not installed": lambda c: c.repo.installation.remove(),
+    "failure Installation: An installation is suspended": lambda c: c.repo.installation.suspend(),
+    "failure Installation: An installation has not accepted contents: write": unaccepted,
+    "failure Policy: .github/lapgate.yml:1": lambda c: c.policy("max_lap: 2"),
+    "warning Policy": lambda c: c.policy("mode: observe"),
+    "failure CI": only_a_review_bots_check,
+    "failure Required check: `lapgate` on main is not required": lambda c: c.protect("test"),
+    "failure Required check: `lapgate` on main is not pinned": lambda c: c.protect("lapgate"),
+    "failure Required check: `lapgate` on main is pinned to another": lambda c: c.protect(("lapgate", "x")),
+    "warning Required check": lambda c: c.protect("lapgate", classic=True),
+    "failure Hand-offs: HANDOFF_TOKEN": lambda c: c.repo.grant("maintainer", "read"),
+    "warning Hand-offs: No channel": lambda c: c.settings.update(handoff_token=None),
+    "failure Hand-offs: `handoff.dispatch` needs": lambda c: c.policy("handoff: {dispatch: true}"),
+    "warning Hand-offs: No workflow": dispatch_to_nobody,
+    "warning Hand-offs: `handoff.mention`": lambda c: c.policy("handoff: {mention: true}"),
+    "failure Merging: `merge: squash` needs `contents: write`": lambda c: c.policy("merge: squash"),
+    "warning Merging: Merging a change to a workflow needs `workflows: write`": merging_with_write_access,
+    "failure Database": lambda c: c.file.write_text("This is not a database, but it is long enough."),
+}
+
+
+@pytest.mark.parametrize("expected", SPOILED)
+async def test_each_fault_is_found_and_nothing_else(clinic, expected):
+    SPOILED[expected](clinic)
+    [found] = await clinic.ailments()
+    assert found.startswith(expected)
+
+
+async def test_the_example_workflows_satisfy_it_but_external_seats_need_an_address(clinic):
+    clinic.app.permissions["contents"] = "write"
+    examples = (Path(__file__).parents[2] / "examples").glob("*.yml")
+    clinic.repo.push({f".github/workflows/{file.name}": file.read_text() for file in examples})
+    clinic.policy("handoff: {dispatch: true, mention: true}\nseats: [{id: e2e, external: true}]")
+    assert await clinic.ailments() == []
+    [found] = await clinic.ailments(url=None)
+    assert found.startswith("failure External seats: LAPGATE_URL")
+
+
+async def test_a_dead_database_does_not_stop_the_other_checks(clinic):
+    clinic.protect("test")
+    with socket.socket() as ours:
+        ours.bind(("127.0.0.1", 0))
+        found = await clinic.ailments(database_url=f"postgres://u:pw@127.0.0.1:{ours.getsockname()[1]}/db")
+    assert [each.partition(":")[0] for each in found] == ["failure Database", "failure Required check"]
+
+
+async def test_a_pause_and_a_newer_database_are_reported(clinic):
+    async with open_store(clinic.settings["database_url"]) as store:
+        await store.pause(None, clinic.github.now())
+    assert await clinic.ailments() == ["warning Pause: Lapgate is paused on everything."]
+    with closing(sqlite3.connect(clinic.file)) as db, db:
+        db.execute("UPDATE alembic_version SET version_num = '9999'")
+    assert "STORED_GRAPH_MISMATCH" in (await clinic.ailments())[0]
+
+
+async def test_each_model_is_asked(clinic):
+    models = ScriptedModels()
+    async with serve(models.app, lifespan="off") as url:
+        env = {name: value for name, value in models.env(url).items() if name.startswith("OPENAI")}
+        found = await clinic.ailments(
+            None, env, models=("openai:gpt-sim", "anthropic:claude-sim", "nonsense")
+        )
+    assert [each.partition(":")[0] for each in found] == ["failure Model"] * 2
+    assert "anthropic:claude-sim" in found[0]
