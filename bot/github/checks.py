@@ -98,6 +98,7 @@ class _Suite(_SuiteOfRun):
     conclusion: str | None
     created_at: datetime
     updated_at: datetime
+    branch: _Named | None
     workflow_run: _WorkflowRun | None
 
 
@@ -167,8 +168,13 @@ class CheckedCommit(ReportedCommit):
             if suite.status != "COMPLETED" or suite.id in held
         )
 
-    def first_checked_at(self) -> datetime | None:
-        return min((suite.created_at for suite in (self.suites.nodes if self.suites else ())), default=None)
+    def first_checked_at(self, branch: str) -> datetime | None:
+        """A fork's suites name no branch."""
+        suites = self.suites.nodes if self.suites else []
+        return min(
+            (each.created_at for each in suites if not each.branch or each.branch.name == branch),
+            default=None,
+        )
 
     def _contexts(self) -> list[_Run | _Status]:
         return self.status_check_rollup.contexts.nodes if self.status_check_rollup else []

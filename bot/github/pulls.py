@@ -124,7 +124,7 @@ class PullNode(Node):
             fork=self.is_cross_repository,
             draft=self.is_draft,
             review_requested=conversation.review_requested(events, actor(self.author)),
-            arrived_at=self.head.first_checked_at(),
+            arrived_at=self.head.first_checked_at(self.head_ref_name),
             retargeted_at=conversation.retargeted_at(events),
             commits=tuple(listed.commit.commit() for listed in self.commits.nodes),
             closes=tuple(

@@ -1,5 +1,5 @@
-name: A command in the body of a review is a command on the pull request
+name: A command in a review does not run, and its author is told where to give it
 steps:
   - open: {files: {a.py: "x = 1\n"}, labels: [hydraflow-hitl]}
   - review: {state: commented, body: /lapgate retry Use the cache.}
-  - expect: {stage: ready, handoffs: 1}
+  - expect: {stage: hitl, handoffs: 0, says: [not in a review]}

@@ -24,3 +24,5 @@ def inherit(journal: Journal, predecessor: ConvergenceLedger) -> None:
     journal.record(
         e.Inherited(number, tuple(taken_over(lap) for lap in predecessor.history if lap.charged), findings)
     )
+    if predecessor.reason == "requested":  # someone asked for a person, and a new number is no answer
+        journal.record(e.StageEntered("hitl", "label", predecessor.escalations[-1].by))

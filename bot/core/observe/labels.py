@@ -19,7 +19,7 @@ RECENT = timedelta(hours=1)
 
 
 def new_moves(plan: Plan, state: ConvergenceLedger, snapshot: Snapshot, now: datetime) -> list[LabelMove]:
-    """Unheard moves of our labels. Of those from long before it was tracked, only the ones that still show."""
+    """Unheard moves of our labels. Of those from long before it was tracked, only ones that still show."""
     labels, since = plan.labels, (state.tracked_at if state.tracked else now) - RECENT
     moves = [
         move
