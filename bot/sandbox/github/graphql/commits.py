@@ -11,6 +11,7 @@ from bot.sandbox.github.checks import CheckRun, CheckSuite, Status
 from bot.sandbox.github.git import FOLDER, Commit, Entry, Identity
 from bot.sandbox.github.graphql.fields import NODE, Ask, Failure, expose, needs
 from bot.sandbox.github.graphql.lists import subjects
+from bot.sandbox.github.graphql.refs import ref
 from bot.sandbox.github.payloads import Json
 from bot.sandbox.github.protection import PASSING, required_checks
 from bot.sandbox.github.repository import Repository
@@ -241,6 +242,7 @@ expose(
     conclusion=lambda it, _: it.conclusion and it.conclusion.upper(),
     url=lambda it, _: f"{it.repository.url}/commit/{it.head_sha}/checks?check_suite_id={it.id}",
     commit=lambda it, _: commit(it.repository, it.head_sha),
+    branch=lambda it, _: it.branch and ref(it.repository, it.branch),
     checkRuns=_runs,
     workflowRun=_workflow_run,
 )

@@ -1,6 +1,6 @@
 """Accounts, repositories, branches and their rules."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from pydantic.alias_generators import to_camel
 
@@ -8,21 +8,13 @@ from bot.sandbox.github.accounts import Account, App
 from bot.sandbox.github.graphql.commits import commit, git_object
 from bot.sandbox.github.graphql.fields import NODE, Ask, Failure, expose, needs
 from bot.sandbox.github.graphql.lists import subjects
+from bot.sandbox.github.graphql.refs import Ref, ref
 from bot.sandbox.github.issues import Issue
 from bot.sandbox.github.labels import Label
 from bot.sandbox.github.merge_queue import MergeQueue, QueueEntry
 from bot.sandbox.github.payloads import Json
 from bot.sandbox.github.protection import protections_of
 from bot.sandbox.github.repository import Repository
-
-
-class Ref(NamedTuple):
-    repository: Repository
-    name: str
-
-
-def ref(repository: Repository, name: str) -> Ref | None:
-    return Ref(repository, name) if name in repository.branches else None
 
 
 def find_repository(ask: Ask, full_name: str) -> Repository | None:

@@ -6,7 +6,8 @@ from typing import TypeVar
 from bot.sandbox.github.errors import Refused
 from bot.sandbox.github.graphql.commits import commit, rollup
 from bot.sandbox.github.graphql.fields import Ask, Failure, expose
-from bot.sandbox.github.graphql.repositories import find_repository, ref
+from bot.sandbox.github.graphql.refs import ref
+from bot.sandbox.github.graphql.repositories import find_repository
 from bot.sandbox.github.graphql.subjects import readable
 from bot.sandbox.github.issues import Issue
 from bot.sandbox.github.labels import Label

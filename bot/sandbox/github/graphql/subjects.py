@@ -9,7 +9,7 @@ from bot.sandbox.github.comments import REACTIONS, Comment, Reaction, Writing
 from bot.sandbox.github.graphql.commits import CommitIn, commit, rollup
 from bot.sandbox.github.graphql.fields import NODE, Ask, Resolver, expose, needs
 from bot.sandbox.github.graphql.lists import state_of, subjects
-from bot.sandbox.github.graphql.repositories import ref
+from bot.sandbox.github.graphql.refs import ref
 from bot.sandbox.github.issues import Issue, TimelineEvent
 from bot.sandbox.github.nodes import Node
 from bot.sandbox.github.payloads import Json
