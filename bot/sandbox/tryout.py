@@ -108,4 +108,4 @@ class _Stage:
 
 def _check(pull: PullRequest) -> str | None:
     run = pull.check_run("lapgate")
-    return run and (run.conclusion or run.status)
+    return (run.conclusion or run.status) if run else None

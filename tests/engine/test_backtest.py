@@ -105,6 +105,7 @@ async def test_a_loop_escalates_and_the_rounds_after_it_are_counted(past, fork, 
     assert (result.outcome, result.reason, result.lap) == ("escalated", "repeated_findings", 2)
     assert (result.rounds, result.rounds_after, result.findings) == (5, 3, {"F1": LEAK})
     assert ("inferred_pushes" in result.gaps) == fork
+    assert "3 of 5 rounds came after" in shown(await past.run())
 
 
 async def test_a_rebase_is_no_round_and_keeps_an_approval_that_github_moved(past):
@@ -160,7 +161,7 @@ async def test_an_outsiders_approval_is_no_pass(past):
     past.review(pull, by="outsider")
     pull.merge()
     result = await past.result()
-    assert (result.outcome, result.why) == ("neither", "green, but 0 of 1 pass")
+    assert (result.outcome, result.why) == ("neither", "green, but it had 0 of 1 pass")
 
 
 async def test_a_review_bot_is_heard(past):

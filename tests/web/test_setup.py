@@ -104,6 +104,8 @@ async def test_no_app_is_offered_while_its_credentials_could_not_be_kept(it, mon
     page = await it.browser.post(it.link)
     assert (page.status_code, "cannot be written" in page.text, "manifest" in page.text) == (409, True, False)
     it.file.rmdir()
+    it.file.write_text('A=1\nB="never closed\n')
+    assert "from line 2" in (await it.browser.post(it.link)).text
     monkeypatch.setenv("WEBHOOK_SECRET", "exported")
     assert "WEBHOOK_SECRET is set in the environment" in (await it.browser.post(it.link)).text
 

@@ -11,7 +11,6 @@ from bot.core.ledger import ConvergenceLedger
 from bot.core.snapshot import Status
 from bot.core.waits import Need, WaitingOn
 from bot.github.history import Gap, History
-from bot.report.causes import tally
 from bot.report.phrases import count, listing
 from bot.report.reasons import IN_BRIEF
 
@@ -151,7 +150,7 @@ def _why(state: ConvergenceLedger) -> str:
     if state.converged:
         return f"after {count(state.repairs, 'repair')}" if state.repairs else "nothing to send back"
     if state.lap and state.lap.causes:
-        return f"{tally(state.lap.causes)} stood: {_causes(state, state.lap)}"
+        return f"still blocked by {_causes(state, state.lap)}"
     if state.wait and state.wait.on == "people":
         return f"green, but {_lacks(state, state.wait.needs)}"
     return _WAITING_FOR.get(state.wait.on if state.wait else "checks", "it was with its author")
@@ -159,7 +158,7 @@ def _why(state: ConvergenceLedger) -> str:
 
 def _causes(state: ConvergenceLedger, lap: Lap) -> str:
     quoted = [f"“{_gist(state.findings[id_].text)}”" for id_ in lap.causes.findings]
-    return listing([*(failure.name for failure in lap.causes.failures), *quoted], most=2)
+    return listing([*(f"{failure.kind} {failure.name}" for failure in lap.causes.failures), *quoted], most=2)
 
 
 def _gist(text: str, longest: int = 60) -> str:
@@ -171,7 +170,8 @@ def _lacks(state: ConvergenceLedger, needs: tuple[Need, ...]) -> str:
     match needs[0] if needs else None:
         case Need("passes" | "diversity", _, missing):
             needed = quorum.passes_needed(state)
-            return f"{max(0, needed - missing)} of {count(needed, 'pass', 'passes')}"
+            risk = f" at {state.blast_radius} blast radius" if needed > 1 else ""
+            return f"it had {max(0, needed - missing)} of {count(needed, 'pass', 'passes')}{risk}"
         case Need("look_again", seat):
             return f"{seat} never looked again"
         case Need("named_people" | "seat_pass" | "seat_paused", seat):

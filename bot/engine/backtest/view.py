@@ -22,7 +22,7 @@ def view(found: Backtest) -> RenderableType:
         Text.assemble((found.repo, "bold"), f": {count(len(found.pulls), 'pull request')} replayed {under}")
     ]
     if found.pulls:
-        parts += ["", _table(found.pulls), Text(_LEGEND, "dim"), "", _totals(found)]
+        parts += ["", _table(found.pulls), Text(_LEGEND, "dim"), "", _totals(found), *_upshot(found)]
         parts += ["", Text("What history could not tell", "bold"), _bullets(_unknown(found))]
     if found.unread or found.cut_short:
         parts += ["", Text("These results are partial", "bold red"), _bullets(_missing(found))]
@@ -69,6 +69,12 @@ def _totals(found: Backtest) -> Table:
             Text("\n".join(notes[outcome](pulls))),
         )
     return table
+
+
+def _upshot(found: Backtest) -> list[RenderableType]:
+    after, rounds = sum(pull.rounds_after for pull in found.pulls), sum(pull.rounds for pull in found.pulls)
+    sentence = f"{after} of {count(rounds, 'round')} came after Lapgate would have called a person."
+    return ["", Text(sentence, "bold")] if after else []
 
 
 def _converged(pulls: list[PullResult]) -> Iterator[str]:

@@ -35,6 +35,8 @@ def _other_lines(path: Path, values: Mapping[str, str]) -> list[str]:
     for binding in parse_stream(
         StringIO(text if text.endswith("\n") or not text else f"{text}\n", newline="")
     ):
+        if binding.error:  # An open quote would swallow what we add.
+            raise NotSaved(f"{path} cannot be understood from line {binding.original.line}.")
         lines = binding.original.string.splitlines(keepends=True)
         is_replaced = (binding.key or "").upper() in values
         kept += [f"# {line}" if is_replaced and line.strip() else line for line in lines]

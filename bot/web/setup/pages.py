@@ -105,8 +105,9 @@ async def installed(request: Request) -> Response:
     if engine.credentials is None:
         raise HTTPException(404)
     now, state = engine.clock.now(), request.app.state
-    # Anyone can load this, so listings are spaced; and a public server is told by a webhook anyway.
-    if not hears_webhooks(engine.settings) and (last := getattr(state, "listing_at", NEVER)) <= now:
+    last = getattr(state, "listing_at", NEVER)
+    # Anyone can load this, so listings are spaced. A public server, which webhooks tell, makes only one.
+    if last == NEVER or (last <= now and not hears_webhooks(engine.settings)):
         state.listing_at = max(now, last + _LISTINGS_APART)
         await engine.store.database.write(schedule.set_chore, "discover", state.listing_at)
     return _page(request, "installed.html", requested=request.query_params.get("setup_action") == "request")
