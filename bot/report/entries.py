@@ -44,7 +44,7 @@ def in_words(event: e.Event, before: ConvergenceLedger, after: ConvergenceLedger
     if isinstance(event, e.ObservedEvent):
         return _observed(event, before, after)
     if isinstance(event, e.PeopleEvent):
-        return _by_people(event)
+        return _by_people(event, before)
     if isinstance(event, e.SeatEvent):
         return _of_seats(event)
     if isinstance(event, e.FindingEvent):
@@ -89,7 +89,8 @@ def _observed(event: e.ObservedEvent, before: ConvergenceLedger, after: Converge
             return Words(f"Read a new revision: {size}.")
         case e.HeadSeen(head, pushers):
             same = " The diff is the same, so reviews stand." if before.visit == after.visit else ""
-            return Words(f"{listing(pushers) or 'Someone'} pushed {head.sha[:7]}.{same}", "plain")
+            moved = f"{listing(pushers)} pushed" if pushers else "The head moved to"
+            return Words(f"{moved} {head.sha[:7]}.{same}", "plain")
         case e.SignalsSeen(signals):
             results = [f"{check.name} ({check.result.replace('_', ' ')})" for check in signals.checks]
             return Words(f"Read the checks: {listing(results, 5) or 'none yet'}.")
@@ -112,12 +113,12 @@ def _described(before: ConvergenceLedger, after: ConvergenceLedger) -> Words:
     return Words(text, "good" if now.status == "merged" and after.converged else "plain")
 
 
-def _by_people(event: e.PeopleEvent) -> Words:
+def _by_people(event: e.PeopleEvent, before: ConvergenceLedger) -> Words:
     match event:
         case e.Claimed(on, by):
             return Words(f"{by} is still working on it." if on else f"{by} lifted the claim.", "plain")
         case e.Sponsored(by):
-            return Words(f"{by} allowed its review.", "person")
+            return Words(f"{by} allowed its review.", "person" if before.facts.by_stranger else "routine")
         case e.Fought(by, label):
             return Words(f"{by} moved the label {label}, which is not theirs to move.", "bad")
         case e.Replied(reply):
@@ -213,7 +214,7 @@ def _of_gate(event: e.GateEvent, before: ConvergenceLedger) -> Words:
         case e.BlastRadiusSet(radius, path):
             return Words(f"The blast radius is {radius}{f', because of {path}' if path else ''}.")
         case e.LapJudged(lap):
-            return _judged(lap)
+            return _judged(lap, before.lap)
         case e.LapWithdrawn(number):
             return Words(f"Withdrew the verdict of lap {number}.", "plain")
         case e.BudgetRefilled(by):
@@ -226,7 +227,9 @@ def _of_gate(event: e.GateEvent, before: ConvergenceLedger) -> Words:
             assert_never(event)
 
 
-def _judged(lap: Lap) -> Words:
+def _judged(lap: Lap, earlier: Lap | None) -> Words:
+    if earlier and (earlier.verdict, earlier.causes) == (lap.verdict, lap.causes):
+        return Words(f"The verdict of lap {lap.number} stands.")
     if lap.verdict == "ADVANCE":
         return Words(f"Lap {lap.number} passed.", "good")
     failed = tuple(f"{each.name}: {output_of(each)}".removesuffix(": ") for each in lap.causes.failures)
