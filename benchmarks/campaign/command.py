@@ -14,6 +14,7 @@ from uvicorn.loops.auto import auto_loop_factory
 
 from benchmarks.campaign import summary
 from benchmarks.campaign.fleet import fleet
+from benchmarks.campaign.history import History
 from benchmarks.campaign.in_process import in_process
 from benchmarks.campaign.trial import Deploy, Result, try_history
 from bot.engine.settings import BadSetting
@@ -57,12 +58,11 @@ def count(text: str) -> int:
 
 
 def _results(given: Namespace) -> Iterator[Result]:
-    deploy: Deploy = partial(fleet, given.workers) if given.workers else in_process
-    play = partial(_play, deploy, given.database_url)
+    if given.workers:
+        play = partial(_play, partial(fleet, given.workers, given.database_url), None)
+    else:
+        play = partial(_play, in_process, given.database_url)
     seeds = range(given.seed, given.seed + given.histories)
-    if given.jobs == 1:
-        yield from map(play, seeds)
-        return
     with ProcessPoolExecutor(given.jobs, get_context("spawn"), initializer=_hurry) as pool:
         yield from pool.map(play, seeds)
 
@@ -76,4 +76,4 @@ def _hurry() -> None:
 
 def _play(deploy: Deploy, database_url: str | None, seed: int) -> Result:
     with asyncio.Runner(loop_factory=auto_loop_factory()) as runner:
-        return runner.run(try_history(seed, deploy, database_url))
+        return runner.run(try_history(History(seed), deploy, database_url))

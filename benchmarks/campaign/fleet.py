@@ -19,6 +19,7 @@ from benchmarks.campaign.fuse import Fuse
 from bot.sandbox.github import Delivery, Exchange
 from bot.sandbox.loopback import serve
 from bot.sandbox.rig import Rig
+from bot.sandbox.scratch import scratch_database
 from bot.store import schedule
 from bot.store.store import Store, open_store
 
@@ -84,6 +85,7 @@ class Fleet:
             stack.callback(each.kill)
             self._workers.append(each)
         await self._until_listening()
+        await self.work()
 
     async def deliver(self, deliveries: Sequence[Delivery]) -> None:
         self._timestamp.value = self._rig.clock.now().timestamp()
@@ -140,9 +142,11 @@ def _age_heartbeats(db: Connection) -> None:
 
 
 @asynccontextmanager
-async def fleet(size: int, rig: Rig, fuse: Fuse) -> AsyncIterator[Fleet]:
+async def fleet(size: int, server: str, rig: Rig, fuse: Fuse) -> AsyncIterator[Fleet]:
+    """It takes the place of the rig's own engine, on a new database of this server."""
     await rig.stop()
     async with AsyncExitStack() as stack:
+        rig.env["DATABASE_URL"] = await stack.enter_async_context(scratch_database(server))
         store = await stack.enter_async_context(open_store(rig.env["DATABASE_URL"]))
         client = await stack.enter_async_context(httpx.AsyncClient(trust_env=False, verify=False, timeout=30))
         workers = Fleet(rig, fuse, store, client)

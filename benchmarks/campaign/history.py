@@ -27,6 +27,7 @@ def act(deed: str, *details: object) -> Act:
 
 class History:
     def __init__(self, seed: int) -> None:
+        self.seed = seed
         self._random = Random(f"history {seed}")
         self.cast = Cast.draw(self._random)
         self.length = self._random.randint(3, 7)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from datetime import datetime
 
 from benchmarks.campaign.cast import FLAWS, MAINTAINERS, REVIEW_BOT, Cast
 from benchmarks.campaign.deeds import PATH, Deeds, Version

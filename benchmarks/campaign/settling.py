@@ -32,6 +32,8 @@ class Settling:
         self._github, self._clock, self._deployment = rig.github, rig.clock, deployment
         self._unheard_since: int | None = None
         """The length of the request log when news was last lost."""
+        self.past: list[Delivery] = []
+        """Every delivery so far, the lost ones too."""
         self.deliveries: Counter[str] = Counter()
         self.answers_at_risk = 0
         """Seat jobs with no stored result when a process died. Only these may be paid for again."""
@@ -67,6 +69,7 @@ class Settling:
         webhooks = self._github.webhooks
         waiting = list(webhooks.outbox)
         arriving = webhooks.take()
+        self.past += waiting
         await self._deployment.deliver(arriving)
         for each in waiting:
             if each not in webhooks.outbox and 202 not in each.statuses:

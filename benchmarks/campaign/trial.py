@@ -1,6 +1,7 @@
 """One history, played in calm and then through faults, and compared after every step."""
 
 import json
+import traceback
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
@@ -20,7 +21,9 @@ from benchmarks.campaign.settling import Restless, Settling
 from benchmarks.campaign.weather import Weather
 from bot.core.ledger import ConvergenceLedger
 from bot.engine.ledgers import state_of
+from bot.engine.settings import BadSetting
 from bot.sandbox.rig import Rig, open_rig
+from bot.store.errors import StorageDown
 
 Deploy = Callable[[Rig, Fuse], AbstractAsyncContextManager[Deployment]]
 
@@ -51,12 +54,14 @@ class _Play:
         self.oracle = Oracle(self.deeds, cast, rig.models)
         self.settling = Settling(rig, deployment)
 
-    async def take(self, step: Step) -> _Standing:
+    async def take(self, step: Step, *, at_once: bool = True) -> _Standing:
+        """Unless its acts come `at_once`, Lapgate gets a look between any two."""
         clock = self.rig.clock
         for act in step:
             clock.advance_to(clock.now() + _BETWEEN_ACTS)
             getattr(self.deeds, act.deed)(*act.details)
-            await self.settling.flow()
+            if not at_once:
+                await self.settling.flow()
         await self.settling.settle()
         self.oracle.judge_what_shows()
         ledgers, stored = await self._ledgers()
@@ -78,9 +83,11 @@ class _Play:
         return {number: state_of(each) for number, each in rows.items()}, stored
 
 
-async def try_history(seed: int, deploy: Deploy = in_process, database_url: str | None = None) -> Result:
+async def try_history(
+    history: History, deploy: Deploy = in_process, database_url: str | None = None
+) -> Result:
     """The run without faults is always one engine on SQLite."""
-    history, result = History(seed), Result(seed)
+    result = Result(history.seed)
     calm: list[_Standing] = []
     try:
         async with _playing(history.cast, in_process, None) as play:
@@ -92,6 +99,10 @@ async def try_history(seed: int, deploy: Deploy = in_process, database_url: str 
                 await _weather_it(play, history, calm, result)
     except Restless as restless:
         result.mismatches.append(str(restless))
+    except (BadSetting, StorageDown):
+        raise
+    except Exception:
+        result.mismatches.append(f"it could not be played:\n{traceback.format_exc()}")
     result.story = [str(history.cast), *(", ".join(map(str, step)) for step in history.steps)]
     return result
 
@@ -99,8 +110,8 @@ async def try_history(seed: int, deploy: Deploy = in_process, database_url: str 
 async def _weather_it(play: _Play, history: History, calm: list[_Standing], result: Result) -> None:
     weather = Weather(result.seed, play.rig.github, play.fuse)
     for number, (step, wanted) in enumerate(zip(history.steps, calm, strict=True), 1):
-        weather.change()
-        found = await play.take(step)
+        weather.change(play.settling.past)
+        found = await play.take(step, at_once=weather.bunches())
         result.mismatches += [*play.wrongs(), *differences(wanted.outcome, found.outcome)]
         if found.answers_stored > wanted.answers_stored:
             result.mismatches.append(

@@ -1,0 +1,146 @@
+"""The short form of the campaign, and proof that each of its checks can fail."""
+
+import os
+from collections import Counter
+from dataclasses import replace
+from functools import partial
+
+import pytest
+from sqlalchemy import delete, update
+
+from benchmarks.campaign import command
+from benchmarks.campaign.cast import Cast
+from benchmarks.campaign.fleet import fleet
+from benchmarks.campaign.history import History, act
+from benchmarks.campaign.trial import Result, try_history
+from benchmarks.campaign.weather import Weather
+from bot.core import ci, quorum
+from bot.engine.passes import comments, escalating
+from bot.store import jobs, schedule, sightings
+from bot.store.tables import inbox, seat_jobs
+
+PEOPLE = Cast((), bot=False, passes=1, max_laps=3, merges=False, names_checks=True, handoff_as=None)
+GREEN = (act("open", None), act("check", "success"))
+RED = (act("open", None), act("check", "failure"))
+
+
+class Written(History):
+    def __init__(self, *steps, cast=PEOPLE):
+        super().__init__(0)
+        self.cast, self._to_come = cast, list(steps)
+
+    def extend(self, deeds):
+        if not self._to_come:
+            return False
+        self.steps.append(self._to_come.pop(0))
+        return True
+
+
+@pytest.fixture
+def weather(monkeypatch):
+    """Give every step this weather, as a function of the simulated GitHub and the fuse."""
+    return lambda bring: monkeypatch.setattr(Weather, "change", lambda it, _: bring(it._github, it._fuse))
+
+
+async def caught(*steps, cast=PEOPLE):
+    return "\n".join((await try_history(Written(*steps, cast=cast))).mismatches)
+
+
+async def test_random_histories_end_as_they_do_without_faults():
+    befell = Counter()
+    for seed in range(8):
+        result = await try_history(History(seed))
+        assert not result.mismatches, result
+        befell.update(heading for heading, _ in +result.counts)
+    assert {"Deliveries", "GitHub's faults", "Kills", "Successes and merges judged"} <= set(befell)
+
+
+@pytest.mark.skipif("LAPGATE_TEST_POSTGRES" not in os.environ, reason="needs PostgreSQL")
+async def test_three_workers_outlive_sigkill(weather):
+    def bring(github, fuse):
+        fuse.light("after_github_write", 3)
+        fuse.light("after_commit", 2)
+
+    weather(bring)
+    history = Written(RED, (act("move_label", "hitl", "maintainer"),))
+    result = await try_history(history, partial(fleet, 3, os.environ["LAPGATE_TEST_POSTGRES"]))
+    assert not result.mismatches
+    assert result.counts["Kills", "after_github_write"]
+    assert result.counts["Kills", "after_commit"]
+
+
+async def test_the_oracle_catches_a_success_with_no_review(monkeypatch):
+    monkeypatch.setattr(quorum, "gaps", lambda state: ())
+    assert "a success was written although it has 0 of 1 passes" in await caught(GREEN)
+
+
+async def test_the_oracle_catches_a_success_on_a_red_head(monkeypatch):
+    monkeypatch.setattr(ci, "judge", lambda state, now: ci.Ci("green"))
+    said = await caught((*RED, act("approve", "maintainer")))
+    assert "a success was written although CI says ['failure']" in said
+
+
+async def test_it_catches_a_sweep_that_finds_nothing(monkeypatch, weather):
+    record = sightings.record
+    weather(lambda github, _: setattr(github.webhooks, "mode", "dropped"))
+    monkeypatch.setattr(sightings, "record", lambda db, seen, *at: record(db, replace(seen, wanted=()), *at))
+    assert "#1 check: None, but without faults failure" in await caught(RED)
+
+
+async def test_it_catches_a_comment_that_is_posted_again_after_a_502(monkeypatch, weather):
+    def is_handoff(exchange):
+        return "lapgate:handoff" in str(exchange.request)
+
+    find = comments.find
+    weather(lambda github, _: github.faults.inject("error_after_write", is_handoff))
+    monkeypatch.setattr(comments, "find", lambda among, key: find(among, key) if key == "status" else None)
+    assert "a comment on #1 is there 2 times: handoff-1" in await caught(RED)
+
+
+async def test_it_catches_an_issue_that_is_opened_again_after_a_kill(monkeypatch, weather):
+    def bring(github, fuse):
+        github.faults.before(
+            lambda e: e.is_write and e.path.endswith("/issues"), lambda _: fuse.light("after_github_write", 1)
+        )
+
+    async def forgets(*_):
+        return None
+
+    weather(bring)
+    steps = ((act("open", None),), (act("move_label", "hitl", "maintainer"),))
+    assert await caught(*steps) == ""
+    monkeypatch.setattr(escalating, "_already_opened", forgets)
+    assert "an issue is there 2 times" in await caught(*steps)
+
+
+async def test_it_catches_a_stored_answer_that_is_paid_for_again(monkeypatch, weather):
+    finish, catch_up, fuses = jobs.finish, schedule.catch_up, []
+
+    def finish_and_die(*arguments):
+        while fuses:
+            fuses.pop().light("after_commit", 1)
+        return finish(*arguments)
+
+    def forget_answers(db, now):
+        db.execute(delete(inbox))
+        db.execute(update(seat_jobs).values(state="queued"))
+        catch_up(db, now)
+
+    weather(lambda _, fuse: fuses.append(fuse))
+    monkeypatch.setattr(jobs, "finish", finish_and_die)
+    cast = replace(PEOPLE, models=("first",))
+    assert await caught(GREEN, cast=cast) == ""
+    monkeypatch.setattr(schedule, "catch_up", forget_answers)
+    assert "2 answers were paid for, not 1" in await caught(GREEN, cast=cast)
+
+
+def test_the_command_fails_on_a_mismatch_and_says_how_to_replay_it(monkeypatch, capsys):
+    def results(given):
+        yield Result(41, ["the cast", "open(None)"])
+        yield Result(42, ["the cast", "open(None)"], ["#1 check: success, but without faults pending"])
+
+    monkeypatch.setattr(command, "_results", results)
+    assert command.main(["--histories", "2", "--seed", "41"]) == 1
+    said = capsys.readouterr().out
+    assert "Replay: python -m benchmarks.campaign --histories 1 --seed 42\n" in said
+    assert "Mismatches: 1 (seeds 42)" in said
