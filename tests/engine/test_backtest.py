@@ -1,4 +1,5 @@
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 from rich.console import Console
@@ -71,8 +72,8 @@ def verdicts(result):
     return [lap.verdict for lap in result.laps]
 
 
-def shown(found):
-    console = Console(width=200)
+def shown(found, width=200):
+    console = Console(width=width, color_system=None)
     with console.capture() as capture:
         console.print(view(found))
     return capture.get()
@@ -210,3 +211,19 @@ async def test_a_rate_limit_gives_partial_results_and_says_so(past):
     assert "Rate limited until" in text
     assert " [2J[bold]Hostile" in text
     assert "\x1b[2J" not in text
+
+
+async def test_the_example_in_the_docs(past):
+    pull = past.open("failure", title="Apply discount codes")
+    past.push(pull, 2)
+    past.review(pull)
+    pull.merge()
+    pull = past.open(title="Pool database connections")
+    for value in range(3, 8):
+        past.review(pull, "changes_requested", comments=[("a.py", 1, LEAK)])
+        past.push(pull, value)
+    pull.close()
+    past.open("failure", title="Retry failed payments", by="copilot").merge()
+    text = shown(await past.run(), width=108).partition("What history could not tell")[0]
+    example = "\n".join(line.rstrip() for line in text.strip().splitlines())
+    assert example in (Path(__file__).parents[2] / "docs/backtest.md").read_text("utf-8"), example

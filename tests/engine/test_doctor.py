@@ -144,10 +144,17 @@ async def test_a_dead_database_does_not_stop_the_other_checks(clinic):
     assert [each.partition(":")[0] for each in found] == ["failure Database", "failure Required check"]
 
 
-async def test_a_pause_and_a_newer_database_are_reported(clinic):
-    async with open_store(clinic.settings["database_url"]) as store:
+async def test_a_pause_is_reported(clinic, database_url):
+    assert await clinic.ailments(database_url=database_url) == []
+    async with open_store(database_url) as store:
         await store.pause(None, clinic.github.now())
-    assert await clinic.ailments() == ["warning Pause: Lapgate is paused on everything."]
+    found = await clinic.ailments(database_url=database_url)
+    assert found == ["warning Pause: Lapgate is paused on everything."]
+
+
+async def test_a_newer_database_is_reported(clinic):
+    async with open_store(clinic.settings["database_url"]):
+        pass
     with closing(sqlite3.connect(clinic.file)) as db, db:
         db.execute("UPDATE alembic_version SET version_num = '9999'")
     assert "STORED_GRAPH_MISMATCH" in (await clinic.ailments())[0]

@@ -23,7 +23,7 @@ SETTINGS = ("APP_ID", "PRIVATE_KEY", "WEBHOOK_SECRET", "GITHUB_CLIENT_ID", "GITH
 @pytest.fixture(autouse=True)
 def empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    for name in (*SETTINGS, "PRIVATE_KEY_PATH", "LAPGATE_URL", "GITHUB_API_URL", "DATABASE_URL"):
+    for name in (*SETTINGS, "PRIVATE_KEY_PATH", "DYNO", "LAPGATE_URL", "GITHUB_API_URL", "DATABASE_URL"):
         monkeypatch.delenv(name, raising=False)
 
 
@@ -106,6 +106,8 @@ async def test_no_app_is_offered_while_its_credentials_could_not_be_kept(it, mon
     it.file.rmdir()
     it.file.write_text('A=1\nB="never closed\n')
     assert "from line 2" in (await it.browser.post(it.link)).text
+    monkeypatch.setenv("DYNO", "web.1")
+    assert "Heroku discards" in (await it.browser.post(it.link)).text
     monkeypatch.setenv("WEBHOOK_SECRET", "exported")
     assert "WEBHOOK_SECRET is set in the environment" in (await it.browser.post(it.link)).text
 

@@ -70,7 +70,7 @@ def _ci(repo: Inspection, plan: Plan, operator: Operator) -> Diagnosis:
     formats, state = (*operator.formats.values(), *plan.policy.bots.values()), ConvergenceLedger(plan=plan)
     watched = [c for c in repo.checks if ci.is_watched(state, c) and not any(f.owns(c) for f in formats)]
     if watched:
-        return ok("CI", f"Recent commits have {listing(sorted({check.name for check in watched}), most=4)}.")
+        return ok("CI", f"Recently reported: {listing(sorted({check.name for check in watched}), most=4)}.")
     text = "No watched check has reported on the default branch or the last 10 pull requests."
     fix = (
         "Run CI on pull requests, and check `checks.required` and `checks.ignore`. "

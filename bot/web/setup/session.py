@@ -56,6 +56,11 @@ class Setup:
                 f"{shadowed[0]} is set in the environment, and would override the new App's at the next "
                 "start. Unset it, and start the server again."
             )
+        if os.environ.get("DYNO"):
+            raise NotSaved(
+                "Heroku discards a dyno's files. Run `lapgate serve` on your own machine with the same "
+                "LAPGATE_URL, and copy what it saves in .env to the config vars."
+            )
         env_file.save(self.file, {})
 
     async def finish(self, code: str) -> str | None:
