@@ -227,3 +227,37 @@ async def test_the_example_in_the_docs(past):
     text = shown(await past.run(), width=108).partition("What history could not tell")[0]
     example = "\n".join(line.rstrip() for line in text.strip().splitlines())
     assert example in (Path(__file__).parents[2] / "docs/backtest.md").read_text("utf-8"), example
+
+
+@pytest.mark.parametrize("fork", [False, True])
+async def test_a_force_push_back_to_a_rejected_head_is_a_revert(past, fork):
+    pull = past.open(fork=fork, by="outsider")
+    rejected = pull.head
+    past.review(pull, "changes_requested", LEAK)
+    past.push(pull, 2)
+    pull.force_push(rejected)
+    past.wait()
+    result = await past.result()
+    assert (result.reason, result.rounds, result.rounds_after) == ("reverted", 3, 0)
+
+
+async def test_commit_statuses_are_checks_and_a_reopening_keeps_the_verdict(past):
+    pull = past.repo.open_pull({"a.py": "x = 1\n"})
+    past.wait()
+    pull.status("jenkins", "success")
+    past.review(pull)
+    pull.close()
+    past.wait(days=10)
+    pull.reopen()
+    past.wait()
+    pull.merge()
+    result = await past.result()
+    assert (result.outcome, result.gaps) == ("converged", ("statuses",))
+
+
+async def test_an_outage_costs_only_the_pull_requests_that_it_lasts_for(past):
+    past.open()
+    past.github.faults.inject("server_error", on="Snapshot")
+    assert len((await past.run()).pulls) == 1
+    past.github.faults.inject("server_error", on="Snapshot", times=2)
+    assert "Not replayed: #1. GitHub answered 503" in shown(await past.run())
