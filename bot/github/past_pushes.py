@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
+from datetime import datetime, timedelta
 
 from bot.core.snapshot import Pull
 from bot.github import routes
@@ -12,6 +12,9 @@ from bot.github.errors import Gone, Refused
 from bot.github.past_checks import PastChecks
 from bot.github.remote import Remote
 from bot.github.shapes import Oid, actor, actor_named
+
+_SAME_PUSH = timedelta(minutes=1)
+"""A push's first check can bear an earlier time than its event on the timeline."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,8 +68,12 @@ def inferred(
     replaced = [(event.before_commit.oid, event.created_at) for event in events if event.before_commit]
 
     def arrived_by_force(sha: str) -> bool:
-        left_at = next((at for head, at in replaced if head == sha), None)
-        return any(push.head == sha and (left_at is None or push.at < left_at) for push in forced)
+        """Unless it had been a head before it was first forced into place."""
+        signs = [
+            *(at + _SAME_PUSH for at in checks[sha].moments),
+            *(at for old, at in replaced if old == sha),
+        ]
+        return any(push.head == sha and push.at <= min(signs, default=push.at) for push in forced)
 
     plain = [
         Push(sha, min(past.moments, default=past.committed_at), authors.get(sha))
