@@ -17,6 +17,7 @@ LARGEST_FILE = 10_000_000
 """In bytes. A larger one reads as absent."""
 
 _LONGEST_PATH = 1024
+_TEXTS_KEPT = 4
 _CLOCK_SKEW = timedelta(minutes=5)
 
 
@@ -47,8 +48,15 @@ async def folder(remote: Remote, commit: str, path: str) -> list[str] | None:
 
 
 async def texts(remote: Remote, commit: str, paths: Iterable[str]) -> dict[str, str]:
-    blobs = await remote.objects("Text", Text, commit, list(dict.fromkeys(paths)))
-    return {path: blob.whole for path, blob in blobs.items() if blob.whole is not None}
+    """A commit never changes, so the seats of a round, and later laps on the same base, share one read."""
+    key, known = (commit, *dict.fromkeys(paths)), remote.memory.texts
+    async with remote.memory.reading_texts:
+        if key not in known:
+            blobs = await remote.objects("Text", Text, commit, key[1:])
+            known[key] = {path: blob.whole for path, blob in blobs.items() if blob.whole is not None}
+            if len(known) > _TEXTS_KEPT:
+                del known[next(iter(known))]
+        return dict(known[key])
 
 
 async def issue(remote: Remote, number: int) -> LinkedIssue | None:

@@ -1,5 +1,6 @@
 """One repository, as the readers and writers reach it."""
 
+from asyncio import Lock
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -30,6 +31,9 @@ class Memory:
     label_ids: dict[str, str] = field(default_factory=dict)
     scanning_off_until: datetime | None = None
     open_counts: dict[str, int] = field(default_factory=dict)
+    texts: dict[tuple[str, ...], dict[str, str]] = field(default_factory=dict)
+    """The last few sets of files that were read, by their commit and paths."""
+    reading_texts: Lock = field(default_factory=Lock)
 
 
 @dataclass

@@ -12,7 +12,7 @@ from bot.report import causes
 from bot.report.layout import blocks, details_link, left_out, section
 from bot.report.phrases import count, listing, name
 from bot.report.quoting import code, plain
-from bot.report.status import headline, next_steps, steps_block
+from bot.report.status import headline, names_its_round, next_steps, steps_block
 from bot.report.tables import seat_table
 
 MAX_ANNOTATIONS = 200
@@ -37,8 +37,7 @@ def check_report(plan: Plan, state: ConvergenceLedger, shown: CheckState, url: s
     steps = steps_block(next_steps(state))
     if shown == "pending":
         # Seats and findings stay out, so that each answer of a round is not one more write.
-        in_round = state.wait is not None and state.wait.on == "seats"
-        summary = "The status comment shows each seat." if in_round or not steps else steps
+        summary = "The status comment shows each seat." if names_its_round(state) or not steps else steps
         return CheckReport(shown, headline(state), summary, url=url)
     placed = _placed_findings(state)
     unmarked = len(placed[MAX_ANNOTATIONS:])

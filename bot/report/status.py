@@ -78,7 +78,22 @@ def _standing(state: ConvergenceLedger) -> str:
         return _HANDED_BACK[handoff.cause]
     if state.lap and state.lap.verdict == "LOOP_BACK":
         return f"Back to the author: {causes.tally(state.lap.causes)}"
+    if _is_routine(state):
+        return _WAITS["seats"]
     return _WAITS[state.wait.on if state.wait else "author" if state.stage == "ready" else "seats"]
+
+
+def _is_routine(state: ConvergenceLedger) -> bool:
+    """Ordinary CI and a round of models read alike, so that going from one to the other costs no write."""
+    if state.wait is None or state.wait.on not in ("checks", "seats"):
+        return False
+    models = {seat.id for seat in state.plan.seats if seat.kind == "model"}
+    return all(need.kind == "seat_answer" and need.name in models for need in state.wait.needs)
+
+
+def names_its_round(state: ConvergenceLedger) -> bool:
+    """Whether the status comment says which seats it waits for."""
+    return state.wait is not None and state.wait.on == "seats" and not _is_routine(state)
 
 
 def _caveat(state: ConvergenceLedger) -> str:
@@ -147,7 +162,7 @@ def _merge_step(state: ConvergenceLedger) -> str:
 def _waiting_steps(state: ConvergenceLedger) -> list[str]:
     wait = state.wait
     steps = [step for step in (_author_step(state), _waiting_step(state)) if step]
-    steps += need_steps(state, wait.needs if wait else ())
+    steps += need_steps(state, wait.needs if wait and not _is_routine(state) else ())
     return steps
 
 
@@ -178,8 +193,8 @@ def _author_step(state: ConvergenceLedger) -> str:
 def _waiting_step(state: ConvergenceLedger) -> str:
     labels = state.plan.labels
     match state.wait.on if state.wait else None:
-        case "checks" | "seats" if state.wait and not state.wait.needs:
-            return "Nothing to do yet."
+        case "checks" | "seats" if _is_routine(state):
+            return "Nothing to do yet: the checks run first, then the reviewers."
         case "sponsor":
             return (
                 "An outside author's pull request spends no model money until a maintainer "
@@ -221,8 +236,8 @@ def status_comment(state: ConvergenceLedger, url: str | None) -> str:
 
 def _seats_have_news(state: ConvergenceLedger) -> bool:
     """Until their round starts, a table of seats would say only that none has answered."""
-    in_round = state.wait is not None and state.wait.on == "seats"
-    return in_round or any(each.result != "waiting" for each in standings(state))
+    answered = (each.result not in ("waiting", "running") for each in standings(state))
+    return names_its_round(state) or any(answered)
 
 
 def label_fight(state: ConvergenceLedger) -> str:

@@ -1,6 +1,7 @@
 """What a delivery asks of the store. Of its payload, nothing else is kept."""
 
 from dataclasses import dataclass
+from datetime import datetime
 
 from bot.core.letters import ButtonPress
 from bot.store.records import Push
@@ -50,6 +51,8 @@ class NoteCheck:
     app: str
     name: str
     completed: bool
+    passed_at: datetime | None = None
+    """Set if it has ended well."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,9 +1,18 @@
 """What deliveries have told us that GitHub's API tells late, or not at all."""
 
-from sqlalchemy import Connection, select
+from dataclasses import fields
 
+from sqlalchemy import Connection, bindparam, select
+
+from bot.store.effects import NoteCheck
 from bot.store.records import Push
 from bot.store.tables import check_runs, pushes
+
+_RUNS = (
+    select(*(check_runs.c[field.name] for field in fields(NoteCheck)))
+    .where(check_runs.c.repo_id == bindparam("repo"), check_runs.c.head == bindparam("head"))
+    .order_by(check_runs.c.id)
+)
 
 
 def pushes_to(db: Connection, repo_id: int, number: int) -> list[Push]:
@@ -12,7 +21,6 @@ def pushes_to(db: Connection, repo_id: int, number: int) -> list[Push]:
     return [Push(*row) for row in rows]
 
 
-def unfinished_checks(db: Connection, repo_id: int, head: str) -> list[tuple[str, str]]:
-    query = select(check_runs).where(check_runs.c.repo_id == repo_id, check_runs.c.head == head)
-    latest = {(run.app, run.name): run.completed for run in db.execute(query.order_by(check_runs.c.id))}
-    return sorted(check for check, completed in latest.items() if not completed)
+def announced_checks(db: Connection, repo_id: int, head: str) -> list[NoteCheck]:
+    runs = (NoteCheck(*row) for row in db.execute(_RUNS, {"repo": repo_id, "head": head}))
+    return list({(run.app, run.name): run for run in runs}.values())

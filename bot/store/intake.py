@@ -98,8 +98,10 @@ def _apply(db: Connection, repo: Repo, effect: effects.RepoEffect, now: datetime
 def _note_check(dialect: str) -> Executable:
     """Completion sticks, so the order in which a run's deliveries arrive does not matter."""
     new = upsert(dialect, check_runs)
-    completed = check_runs.c.completed | new.excluded.completed
-    return new.on_conflict_do_update(index_elements=["repo_id", "head", "id"], set_={"completed": completed})
+    ending = {"completed": new.excluded.completed, "passed_at": new.excluded.passed_at}
+    return new.on_conflict_do_update(
+        index_elements=["repo_id", "head", "id"], set_=ending, where=new.excluded.completed
+    )
 
 
 def _open_at(db: Connection, repo: Repo, head: str, numbers: Sequence[int] = ()) -> ColumnElement[bool]:

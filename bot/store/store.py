@@ -11,6 +11,7 @@ from bot.core.letters import SeatResult
 from bot.store import cases, hints, intake, jobs, pauses, subjects
 from bot.store.codec import load_diff
 from bot.store.database import Database, parse_url
+from bot.store.effects import NoteCheck
 from bot.store.group_commit import GroupCommit
 from bot.store.migrate import migrate
 from bot.store.overview import Overview, overview
@@ -62,9 +63,9 @@ class Store:
         """The pushes that deliveries announced, in order of arrival."""
         return await self.database.read(hints.pushes_to, subject.repo.id, subject.number)
 
-    async def unfinished_checks(self, repo_id: int, head: str) -> list[tuple[str, str]]:
-        """Each (app, name) whose latest run a delivery announced, and none has completed."""
-        return await self.database.read(hints.unfinished_checks, repo_id, head)
+    async def announced_checks(self, repo_id: int, head: str) -> list[NoteCheck]:
+        """The latest run of each (app, name), as deliveries have told of it."""
+        return await self.database.read(hints.announced_checks, repo_id, head)
 
     async def subjects(self, repo_id: int, numbers: Iterable[int]) -> dict[int, Subject]:
         return await self.database.read(subjects.by_numbers, repo_id, list(numbers))

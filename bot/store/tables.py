@@ -180,6 +180,7 @@ check_runs = Table(
     Column("app", AnyText, nullable=False),
     Column("name", AnyText, nullable=False),
     Column("completed", Boolean, nullable=False),
+    Column("passed_at", Moment),
     Column("at", Moment, nullable=False),
 )
 

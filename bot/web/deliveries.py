@@ -29,6 +29,7 @@ _QUEUED_PULL = re.compile(r"/pr-(\d{1,18})-[0-9a-f]+$")
 _LISTED_COMMITS = 20
 """A push with this many may have had more than its payload lists."""
 _OUR_PULL_WRITES = ("labeled", "unlabeled", "review_requested")
+_GOOD_ENDS = ("success", "neutral", "skipped")
 _GHOST = Account(login="ghost")
 
 
@@ -109,8 +110,12 @@ def _run(event: Event) -> Iterator[Effect]:
         yield MarkHead(run.head_sha, numbers, only_checks=False)
     elif not event.is_ours(run):
         if payload.check_run and run.app and run.name:
-            yield NoteCheck(run.id, run.head_sha, run.app.slug, run.name, run.status == "completed")
-        yield MarkHead(run.head_sha, numbers)
+            passed_at = min(run.completed_at or event.at, event.at) if run.conclusion in _GOOD_ENDS else None
+            yield NoteCheck(
+                run.id, run.head_sha, run.app.slug, run.name, run.status == "completed", passed_at
+            )
+        # A workflow that could not start is red, and no check run says so.
+        yield MarkHead(run.head_sha, numbers, only_checks=run.conclusion != "startup_failure")
     elif payload.action == "requested_action" and payload.requested_action:
         button, sender = payload.requested_action.identifier, event.sender
         yield PressButton(run.head_sha, ButtonPress(event.guid, button, sender.name, sender.is_bot, event.at))
@@ -118,7 +123,7 @@ def _run(event: Event) -> Iterator[Effect]:
 
 def _status(event: Event) -> Iterator[Effect]:
     if event.payload.sha:
-        yield MarkHead(event.payload.sha)
+        yield MarkHead(event.payload.sha, only_checks=event.payload.state not in ("failure", "error"))
 
 
 def _code_scanning_alert(event: Event) -> Iterator[Effect]:

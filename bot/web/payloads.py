@@ -3,7 +3,7 @@
 import json
 from typing import Annotated
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 
 Id = Annotated[int, Field(ge=0, lt=2**63)]
 
@@ -82,6 +82,8 @@ class Run(Identified):
     head_sha: str
     name: str | None = None
     status: str | None = None
+    conclusion: str | None = None
+    completed_at: AwareDatetime | None = None
     app: App | None = None
     pull_requests: list[CheckedPull | None] | None = None
 
@@ -116,6 +118,7 @@ class Payload(BaseModel):
     requested_action: RequestedAction | None = None
     merge_group: MergeGroup | None = None
     sha: str | None = None
+    state: str | None = None
     commit_oid: str | None = None
     ref: str | None = None
     before: str | None = None

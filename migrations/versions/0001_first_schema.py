@@ -19,6 +19,7 @@ def upgrade() -> None:
         sa.Column("app", sa.Text(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("completed", sa.Boolean(), nullable=False),
+        sa.Column("passed_at", MOMENT, nullable=True),
         sa.Column("at", MOMENT, nullable=False),
         sa.PrimaryKeyConstraint("repo_id", "head", "id"),
     )

@@ -120,8 +120,8 @@ def test_every_need_has_one_step(kind):
 
 def test_every_wait_has_a_headline_of_its_own():
     state = Story().push().state
-    waits = get_args(WaitingOn)
-    assert len({headline(replace(state, wait=Wait(on))) for on in waits}) == len(waits)
+    waits, slow = get_args(WaitingOn), (Need("check_running", "test"),)
+    assert len({headline(replace(state, wait=Wait(on, slow))) for on in waits}) == len(waits)
 
 
 def test_a_quorum_gap_names_the_skipped_seat_that_could_fill_it():

@@ -122,7 +122,7 @@ async def test_a_delivery_takes_effect_once_even_within_one_group(store):
     assert await due_numbers(store) == [1]
 
 
-async def test_unfinished_checks_do_not_depend_on_the_order_of_arrival(store):
+async def test_announced_checks_do_not_depend_on_the_order_of_arrival(store):
     for run, name, completed in [
         (1, "lint", True),
         (1, "lint", False),
@@ -132,8 +132,9 @@ async def test_unfinished_checks_do_not_depend_on_the_order_of_arrival(store):
         (4, "docs", False),
     ]:
         await deliver(store, NoteCheck(run, "abc", "ci", name, completed))
-    assert await store.unfinished_checks(REPO.id, "abc") == [("ci", "test")]
-    assert await store.unfinished_checks(REPO.id, "def") == []
+    runs = await store.announced_checks(REPO.id, "abc")
+    assert {run.name: run.completed for run in runs} == {"lint": True, "test": False, "docs": True}
+    assert await store.announced_checks(REPO.id, "def") == []
 
 
 async def test_only_checks_looks_at_what_came_since_the_last_pass_began(store):

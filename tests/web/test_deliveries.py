@@ -95,7 +95,8 @@ async def test_pushes_checks_and_button_presses_are_kept_for_the_pass(rig, known
     assert await rig.store.pushes(known) == [Push("a", "b", "copilot[bot]")]
 
     await post(rig.engine, "check_run", payload(action="created", check_run=THEIR_RUN | {"status": "queued"}))
-    assert await rig.store.unfinished_checks(REPO.id, "abc") == [("ci", "test")]
+    [run] = await rig.store.announced_checks(REPO.id, "abc")
+    assert (run.app, run.name, run.completed) == ("ci", "test", False)
 
     press = payload(action="requested_action", check_run=OUR_RUN, requested_action={"identifier": "retry"})
     headers = signed("check_run", press)

@@ -2,12 +2,11 @@
 
 from datetime import datetime
 
-from bot.core import ci
 from bot.core import events as e
 from bot.core.decide import decide
 from bot.core.journal import Journal
 from bot.core.ledger import ConvergenceLedger
-from bot.core.signals import Check
+from bot.engine.check_news import reason_to_wait
 from bot.engine.ledgers import state_of
 from bot.engine.passes.applying import apply
 from bot.engine.passes.checks import put_check, withdraw_success
@@ -23,8 +22,8 @@ async def reconcile(services: Services, subject_id: int) -> datetime | None:
     """Returns when to look again, if nothing is heard before."""
     case = await services.store.load(subject_id)
     state = state_of(case.rows)
-    if await _can_wait_unread(services, case, state):
-        return case.subject.wake_at
+    if put_off := await reason_to_wait(services, case, state):
+        return put_off.until
     this = await _begin(services, case, state)
     if this.snapshot.ours:
         return None
@@ -58,23 +57,6 @@ async def _begin(services: Services, case: Case, state: ConvergenceLedger) -> Pa
     snapshot = await github.snapshot(case.subject.number, escalation=case.subject.summary.escalation_issue)
     journal = Journal(state, services.clock.now())
     return Pass(services, case, github, snapshot, journal, state, len(case.rows))
-
-
-async def _can_wait_unread(services: Services, case: Case, state: ConvergenceLedger) -> bool:
-    """News of checks alone is not worth a request while it cannot change the verdict."""
-    subject = case.subject
-    if not subject.only_checks or case.letters or subject.failures or not subject.summary.head:
-        return False
-    if not state.tracked or state.facts.status != "open" or state.stage == "hitl":
-        return True
-    if state.stage == "review" and not (state.wait and state.wait.on == "checks"):
-        return False
-    formats = [*services.operator.formats.values(), *state.plan.policy.bots.values()]
-    return any(
-        ci.would_wait_for(state, app, name)
-        and not any(each.owns(Check(app, name, "pending")) for each in formats)
-        for app, name in await services.store.unfinished_checks(subject.repo.id, state.head_sha)
-    )
 
 
 async def _commit(this: Pass) -> None:

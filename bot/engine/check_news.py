@@ -1,0 +1,55 @@
+"""News of checks alone is not worth a request while it cannot change the verdict.
+
+What deliveries say of checks only ever puts a read off. The verdict rests on what is then read.
+"""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from bot.core import ci
+from bot.core.ledger import ConvergenceLedger
+from bot.core.signals import Check
+from bot.engine.services import Services
+from bot.store.effects import NoteCheck
+from bot.store.records import Case
+
+
+@dataclass(frozen=True, slots=True)
+class PutOff:
+    until: datetime | None
+    """None for until there is other news."""
+
+
+async def reason_to_wait(services: Services, case: Case, state: ConvergenceLedger) -> PutOff | None:
+    subject = case.subject
+    if not subject.only_checks or case.letters or subject.failures or not subject.summary.head:
+        return None
+    if not state.tracked or state.facts.status != "open" or state.stage == "hitl":
+        return PutOff(subject.wake_at)
+    waits_for_checks = state.wait is not None and state.wait.on == "checks"
+    if state.stage == "review" and not waits_for_checks:
+        return None
+    runs = await _watched_runs(services, case, state)
+    if not all(run.completed for run in runs):
+        return PutOff(subject.wake_at)
+    passed = [run.passed_at for run in runs if run.passed_at]
+    if (
+        waits_for_checks
+        and runs
+        and len(passed) == len(runs)
+        and ci.is_watched(state, Check("", "", "pending"))
+    ):
+        settled_at = max(passed) + state.plan.policy.wait.settle
+        if settled_at > services.clock.now():
+            return PutOff(min(settled_at, subject.wake_at or settled_at))
+    return None
+
+
+async def _watched_runs(services: Services, case: Case, state: ConvergenceLedger) -> list[NoteCheck]:
+    formats = [*services.operator.formats.values(), *state.plan.policy.bots.values()]
+    return [
+        run
+        for run in await services.store.announced_checks(case.subject.repo.id, state.head_sha)
+        if ci.would_wait_for(state, run.app, run.name)
+        and not any(each.owns(Check(run.app, run.name, "pending")) for each in formats)
+    ]

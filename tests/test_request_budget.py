@@ -1,0 +1,63 @@
+"""What Lapgate may ask of GitHub. The counts never vary, so the benchmark's targets are held here."""
+
+from datetime import timedelta
+
+import pytest
+
+from benchmarks import quota
+from benchmarks.figures import TARGETS
+from bot.sandbox.rig import open_rig
+
+
+def listed(requests):
+    return "\n".join(map(str, requests))
+
+
+async def test_an_event_that_changes_nothing_costs_one_read_and_no_write():
+    requests = await quota.idle()
+    assert [each.is_write for each in requests] == [False], listed(requests)
+
+
+@pytest.mark.parametrize("twist", [None, "red_check"])
+async def test_a_failed_lap_keeps_to_its_budget(twist):
+    requests = await quota.failed_lap(twist)
+    assert TARGETS["lap_requests"].is_met(len(requests)), listed(requests)
+
+
+async def test_a_storm_of_checks_costs_few_reads_and_delays_nothing():
+    storm = await quota.ci_storm(quota.CHECKS)
+    assert TARGETS["ci_storm_reads"].is_met(storm.reads)
+    assert storm.verdict_after == timedelta(seconds=30)
+
+
+@pytest.mark.parametrize(
+    "fail",
+    [
+        lambda pull: pull.check("lint", "failure"),
+        lambda pull: pull.status("lint", "failure"),
+        lambda pull: pull.workflow_run("Lint", "startup_failure"),
+    ],
+    ids=["check", "status", "workflow"],
+)
+async def test_a_failure_while_passed_checks_settle_is_heard_at_once(fail):
+    async with open_rig() as rig:
+        pull = rig.github.create_repository().open_pull({"app.py": "total = 1\n"})
+        await rig.settle()
+        before = len(rig.github.requests)
+        pull.check()
+        await rig.wait(timedelta(seconds=10))
+        assert rig.github.requests[before:] == []
+
+        fail(pull)
+        await rig.settle()
+        assert pull.check_run().conclusion == "failure"
+
+
+async def test_the_seats_of_a_round_share_one_read_of_the_guidance():
+    async with open_rig(models=["openai:gpt-sim"]) as rig:
+        repo = rig.github.create_repository(files={"REVIEW.md": "Mind the locks."})
+        repo.open_pull({"auth/login.py": "allowed = True\n"}).check()
+        await rig.wait(timedelta(minutes=1))
+
+        assert ["Mind the locks." in each.prompt for each in rig.models.requests] == [True] * 3
+        assert sum("REVIEW.md" in str(each.request) for each in rig.github.requests) == 1
