@@ -131,6 +131,10 @@ class Api:
         if response.status_code == 401 and self._credential.evict(token):
             token = await self._credential.token()
             response = await self._connection.send(kind, method, url, token=token, **request)
+            if response.status_code == 401:
+                # No refusal of this request, which its caller would take for final.
+                self._credential.evict(token)
+                raise Unavailable("GitHub answered 401 to a token that it had just issued")
         self.limits.note_quota(response.headers)
         if not response.is_success:
             message = _complaint(response)

@@ -124,3 +124,13 @@ async def test_a_subject_that_keeps_failing_says_so_starves_nobody_and_recovers(
         assert await failing() == []
         assert "keeps failing" not in poisoned.check_run().title
         assert len(statuses(poisoned)) == 1
+
+
+async def test_a_handoff_is_not_given_up_when_a_new_token_is_rejected_too():
+    async with play() as story:
+        await story.open(files=FILES)
+        story.github.faults.inject(
+            "expired_token", lambda asked: "lapgate:handoff" in str(asked.request), times=2
+        )
+        await story.check(conclusion="failure")
+        await story.expect(stage="ready", handoffs=1)

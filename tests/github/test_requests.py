@@ -43,7 +43,7 @@ async def test_a_token_is_minted_once_until_it_expires_or_is_rejected(rig):
     assert await crowd() == 3
 
     rig.world.faults.inject("expired_token", times=None)
-    with rig.requests() as made, pytest.raises(Refused, match="401"):
+    with rig.requests() as made, pytest.raises(Unavailable, match="401"):
         await rig.client.issue(1)
     assert len(made) == 2
 
