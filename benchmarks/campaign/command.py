@@ -10,12 +10,11 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from multiprocessing import get_context
 
-from uvicorn.loops.auto import auto_loop_factory
-
 from benchmarks.campaign import summary
 from benchmarks.campaign.fleet import fleet
 from benchmarks.campaign.history import History
 from benchmarks.campaign.in_process import in_process
+from benchmarks.campaign.loop import SingleThreadLoop
 from benchmarks.campaign.trial import Deploy, Result, try_history
 from bot.engine.settings import BadSetting
 from bot.store.errors import StorageDown
@@ -75,5 +74,5 @@ def _hurry() -> None:
 
 
 def _play(deploy: Deploy, database_url: str | None, seed: int) -> Result:
-    with asyncio.Runner(loop_factory=auto_loop_factory()) as runner:
+    with asyncio.Runner(loop_factory=SingleThreadLoop) as runner:
         return runner.run(try_history(History(seed), deploy, database_url))

@@ -46,4 +46,4 @@ def watch_commits(database: Database, reach: Callable[[Moment], None]) -> None:
         reach("after_storing_a_delivery" if is_delivery else "after_commit")
         return result
 
-    database.write = watched  # type: ignore[method-assign,assignment]
+    database.write = watched  # type: ignore[method-assign]

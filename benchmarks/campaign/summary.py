@@ -12,6 +12,7 @@ def mismatch(result: Result, options: str) -> str:
     lines = [
         cast,
         *(f"{number}. {step}" for number, step in enumerate(steps, 1)),
+        *(f"   {each}".rstrip() for each in result.requests),
         *(f"-> {each}" for each in result.mismatches),
         f"Replay: python -m benchmarks.campaign --histories 1 --seed {result.seed} {options}".rstrip(),
     ]

@@ -36,6 +36,8 @@ class Result:
     story: list[str] = field(default_factory=list)
     """The cast, and the steps up to the one that went wrong."""
     mismatches: list[str] = field(default_factory=list)
+    requests: list[str] = field(default_factory=list)
+    """Those of the step that went wrong."""
     counts: Counter[tuple[str, str]] = field(default_factory=Counter)
     """By heading and kind."""
 
@@ -110,6 +112,7 @@ async def try_history(
 async def _weather_it(play: _Play, history: History, calm: list[_Standing], result: Result) -> None:
     weather = Weather(result.seed, play.rig.github, play.fuse)
     for number, (step, wanted) in enumerate(zip(history.steps, calm, strict=True), 1):
+        start = len(play.rig.github.requests)
         weather.change(play.settling.past)
         found = await play.take(step, at_once=weather.bunches())
         result.mismatches += [*play.wrongs(), *differences(wanted.outcome, found.outcome)]
@@ -121,6 +124,10 @@ async def _weather_it(play: _Play, history: History, calm: list[_Standing], resu
             result.mismatches.append(f"{found.answers_paid} answers were paid for, not {wanted.answers_paid}")
         if result.mismatches:
             del history.steps[number:]
+            result.requests = [
+                f"{each.at:%X} {each} {each.status} {each.fault or ''}"
+                for each in play.rig.github.requests[start:]
+            ]
             break
     headings = {
         "Acts": Counter(act.deed for step in history.steps for act in step),

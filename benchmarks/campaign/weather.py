@@ -10,9 +10,10 @@ from bot.sandbox.github.webhooks import Mode
 _DELIVERIES: tuple[Mode, ...] = ("random", "random", "random", "dropped", "twice", "reversed")
 _SHARES_SPOILT = (0.03, 0.1, 0.1, 0.25)
 _KILLS_PER_STEP = 0.4
+_FUSE_WEIGHTS = (4, 2, 1, 1)
 _FUSES: tuple[tuple[Moment, int], ...] = (
-    *[("after_github_write", 6)] * 4,
-    *[("after_commit", 6)] * 2,
+    ("after_github_write", 6),
+    ("after_commit", 6),
     ("before_commit", 10),
     ("after_storing_a_delivery", 3),
 )
@@ -32,7 +33,7 @@ class Weather:
         github.webhooks.outbox += random.sample(past, min(len(past), random.randint(0, 2)))
         github.faults.randomize(random.getrandbits(32), random.choice(_SHARES_SPOILT))
         if random.random() < _KILLS_PER_STEP:
-            moment, most = random.choice(_FUSES)
+            [(moment, most)] = random.choices(_FUSES, _FUSE_WEIGHTS)
             self._fuse.light(moment, random.randint(1, most))
 
     def bunches(self) -> bool:
