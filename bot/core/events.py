@@ -188,7 +188,10 @@ class SeatResumed:
 
 @dataclass(frozen=True, slots=True)
 class SeatSkipped:
+    """The round goes on without it. It is tried again at `resume_at` only if the quorum lacks it."""
+
     seat: str
+    resume_at: datetime | None = None
 
 
 @dataclass(frozen=True, slots=True)

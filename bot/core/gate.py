@@ -10,7 +10,7 @@ from bot.core.laps import Causes, Failure, Lap
 from bot.core.ledger import ConvergenceLedger
 from bot.core.opinions import is_person_seat
 from bot.core.outcomes import Advance, Escalate, Fail, HandBack, Hold, Outcome, Record
-from bot.core.rounds import run_round
+from bot.core.rounds import recall_skipped, run_round
 from bot.core.waits import Need
 
 CHECKS_ARE_SLOW = timedelta(minutes=10)
@@ -54,7 +54,7 @@ def standing_causes(state: ConvergenceLedger, lap: Lap, signal: ci.Ci) -> Causes
     """
     was_red = tuple(failure for failure in lap.causes.failures if failure.kind in ("check", "alert"))
     red = was_red if signal.colour == "open" else signal.failures
-    if _quorum_outvotes(state):
+    if state.approval or _quorum_outvotes(state):
         causes = red_causes(state, red)
     else:
         causes = red_causes(state, (*red, *_vetoes(state)), also=lap.causes.findings)
@@ -109,10 +109,13 @@ def _verdict(state: ConvergenceLedger, now: datetime) -> Outcome:
         *quorum.gaps(state),
         *_policy_approval(state),
     )
-    if needs:
-        until = state.waited.get("people", now) + state.plan.policy.wait.people
-        return Hold("people", needs, until=until, escalates_as="quorum_unreachable")
-    return Advance(outvoted=tuple(finding.id for finding in state.open_concerns))
+    if not needs:
+        return Advance(outvoted=tuple(finding.id for finding in state.open_concerns))
+    recall = recall_skipped(state, now) if quorum.gaps(state) else None
+    if isinstance(recall, Record):
+        return recall
+    until = state.waited.get("people", now) + state.plan.policy.wait.people
+    return Hold("people", needs, recall, until, "quorum_unreachable")
 
 
 def _second_looks(state: ConvergenceLedger, outvotes: bool) -> tuple[Need, ...]:

@@ -70,7 +70,8 @@ class Sitting:
     """A seat's progress towards an opinion on one set of inputs."""
 
     inputs: Inputs
-    phase: Literal["idle", "running", "failed", "paused", "skipped"] = "idle"
+    phase: Literal["idle", "running", "failed", "resting"] = "idle"
+    skipped: bool = False
     attempt: Attempt | None = None
     """The one in flight."""
     setback: Setback | None = None

@@ -24,9 +24,8 @@ def run_round(state: ConvergenceLedger, now: datetime) -> Record | Hold | Escala
     if state.facts.by_stranger and not state.sponsored and any(seat.is_paid for seat in seats):
         until = state.waited.get("sponsor", now) + state.plan.policy.wait.people
         return Hold("sponsor", until=until, escalates_as="quorum_unreachable")
-    for seat in seats:
-        if event := _next_event(state, seat, now):
-            return Record((event,))
+    if record := _record_next(state, seats, now):
+        return record
     if (
         _is_ready_to_spend(state, seats, now)
         and not _paid_in_flight(state)
@@ -34,6 +33,20 @@ def run_round(state: ConvergenceLedger, now: datetime) -> Record | Hold | Escala
     ):
         return Escalate("spend_limit", spent)
     return _hold(state, seats, now)
+
+
+def recall_skipped(state: ConvergenceLedger, now: datetime) -> Record | datetime | None:
+    """Quietly tries again the seats that an outage skipped. With nothing to record, when to look again."""
+    seats = [
+        standing.seat
+        for standing in seating.standings(state)
+        if standing.seat and standing.seat.is_paid and standing.result == "skipped"
+    ]
+    return _record_next(state, seats, now) or _next_timer(state, seats, now)
+
+
+def _record_next(state: ConvergenceLedger, seats: list[Seat], now: datetime) -> Record | None:
+    return next((Record((event,)) for seat in seats if (event := _next_event(state, seat, now))), None)
 
 
 def _outstanding(state: ConvergenceLedger) -> list[Seat]:
@@ -52,7 +65,7 @@ def _next_event(state: ConvergenceLedger, seat: Seat, now: datetime) -> e.Event 
     if sitting.attempt:
         is_late = now >= sitting.attempt.at + state.plan.policy.wait.seat
         return e.SeatFailed(seat.id, sitting.attempt.number, Setback("TIMEOUT")) if is_late else None
-    if sitting.phase == "paused":
+    if sitting.phase == "resting":
         return e.SeatResumed(seat.id) if sitting.resume_at and now >= sitting.resume_at else None
     if sitting.phase == "failed" and sitting.setback:
         if sitting.setback.code not in VOID_CODES:
@@ -70,7 +83,7 @@ def dispatch(state: ConvergenceLedger, seat: Seat, now: datetime) -> e.SeatDispa
 
 def _after_retries(state: ConvergenceLedger, seat: Seat, sitting: Sitting) -> e.Event:
     if seat.optional:
-        return e.SeatSkipped(seat.id)
+        return e.SeatSkipped(seat.id, resume_at=None)
     stand_in = state.plan.policy.on_seat_failure
     # A bot's silence is never a pass, not even a degraded one.
     if stand_in == "hold" or (stand_in == "approve" and seat.kind == "bot"):
@@ -90,16 +103,15 @@ def _after_retries(state: ConvergenceLedger, seat: Seat, sitting: Sitting) -> e.
 def _after_outage(state: ConvergenceLedger, seat: Seat, sitting: Sitting, now: datetime) -> e.Event:
     """The last try falls on the deadline, so a pause never escalates untested. A bot resumes by speaking."""
     setback = sitting.setback or Setback("ENGINE_UNAVAILABLE")
-    if seat.optional and setback.code == "ENGINE_UNAVAILABLE":
-        return e.SeatSkipped(seat.id)
+    rest = e.SeatSkipped if seat.optional and setback.code == "ENGINE_UNAVAILABLE" else e.SeatPaused
     deadline = (sitting.paused_since or now) + state.plan.policy.wait.paused
     if seat.kind == "bot" or now >= deadline:
-        return e.SeatPaused(seat.id, resume_at=None)
+        return rest(seat.id, resume_at=None)
     if setback.code == "ABORTED":
-        return e.SeatPaused(seat.id, resume_at=now)
+        return rest(seat.id, resume_at=now)
     back_off = FIRST_BACK_OFF * 2 ** min(sitting.outages - 1, 4)
     asked = timedelta(seconds=min(setback.retry_after or 0, LONGEST_BACK_OFF.total_seconds()))
-    return e.SeatPaused(seat.id, min(now + min(max(back_off, asked), LONGEST_BACK_OFF), deadline))
+    return rest(seat.id, min(now + min(max(back_off, asked), LONGEST_BACK_OFF), deadline))
 
 
 def _quiet_at(state: ConvergenceLedger) -> datetime:
@@ -126,15 +138,18 @@ def _is_ready_to_spend(state: ConvergenceLedger, seats: list[Seat], now: datetim
     return now >= _quiet_at(state) and any(waiting)
 
 
-def _hold(state: ConvergenceLedger, seats: list[Seat], now: datetime) -> Hold:
-    wait = state.plan.policy.wait
-    sittings = {seat.id: state.sittings[seat.id] for seat in seats}
+def _next_timer(state: ConvergenceLedger, seats: list[Seat], now: datetime) -> datetime | None:
+    sittings = [state.sittings[seat.id] for seat in seats]
     timers = [
-        _quiet_at(state),
-        *(sitting.attempt.at + wait.seat for sitting in sittings.values() if sitting.attempt),
-        *(sitting.resume_at for sitting in sittings.values() if sitting.resume_at),
+        *([_quiet_at(state)] if seats else []),
+        *(sitting.attempt.at + state.plan.policy.wait.seat for sitting in sittings if sitting.attempt),
+        *(sitting.resume_at for sitting in sittings if sitting.resume_at),
     ]
-    wake = min((timer for timer in timers if timer > now), default=None)
+    return min((timer for timer in timers if timer > now), default=None)
+
+
+def _hold(state: ConvergenceLedger, seats: list[Seat], now: datetime) -> Hold:
+    sittings, wake = {seat.id: state.sittings[seat.id] for seat in seats}, _next_timer(state, seats, now)
     paused = {seat: sitting.paused_since for seat, sitting in sittings.items() if sitting.paused_since}
     if not paused:
         return Hold("seats", tuple(Need("seat_answer", seat) for seat in sittings), wake)
@@ -143,6 +158,6 @@ def _hold(state: ConvergenceLedger, seats: list[Seat], now: datetime) -> Hold:
         "paused",
         tuple(Need("seat_paused", seat) for seat in paused),
         wake,
-        until=min(paused.values()) + wait.paused,
+        until=min(paused.values()) + state.plan.policy.wait.paused,
         escalates_as=None if is_trying else "seat_unresolved",
     )

@@ -135,7 +135,7 @@ def _seat_result(state: ConvergenceLedger, seat: Seat) -> Result:
         return _opinion_result(state, opinion)
     if sitting is None or sitting.inputs != inputs_of(seat, state.revision.inputs):
         return "waiting" if seat.listed else "stale"
-    if sitting.phase == "skipped":
+    if sitting.skipped:
         return "skipped"
     if sitting.paused_since:
         return "paused"

@@ -26,16 +26,10 @@ def after_seat_event(state: ConvergenceLedger, event: e.SeatEvent, at: datetime)
             return _charged(_failed(state, event), event.usage)
         case e.SeatCancelled():
             return _cancelled(state, event)
-        case e.SeatPaused(seat, resume_at):
-            sitting = state.sittings[seat]
-            since = sitting.paused_since or at
-            return _seated(
-                state, seat, replace(sitting, phase="paused", paused_since=since, resume_at=resume_at)
-            )
+        case e.SeatPaused() | e.SeatSkipped():
+            return _seated(state, event.seat, _resting(state.sittings[event.seat], event, at))
         case e.SeatResumed(seat):
             return _seated(state, seat, replace(state.sittings[seat], phase="idle", resume_at=None))
-        case e.SeatSkipped(seat):
-            return _seated(state, seat, replace(state.sittings[seat], phase="skipped", paused_since=None))
         case e.SeatsReset(seats):
             return _reset(state, seats)
         case e.ResultDropped(_, usage):
@@ -51,6 +45,17 @@ def _seated(state: ConvergenceLedger, seat: str, sitting: Sitting) -> Convergenc
 def _unseated(state: ConvergenceLedger, seat: str) -> ConvergenceLedger:
     return evolve(
         state, sittings={other: sitting for other, sitting in state.sittings.items() if other != seat}
+    )
+
+
+def _resting(sitting: Sitting, event: e.SeatPaused | e.SeatSkipped, at: datetime) -> Sitting:
+    skipped = sitting.skipped or isinstance(event, e.SeatSkipped)
+    return replace(
+        sitting,
+        phase="resting",
+        skipped=skipped,
+        paused_since=sitting.paused_since or at,
+        resume_at=event.resume_at,
     )
 
 
