@@ -16,9 +16,9 @@ from bot.github.credentials import PlainToken
 from bot.github.errors import HeadMoved, Refused, Unavailable
 from bot.github.history import Gap, History
 from bot.github.identity import Identity
-from bot.github.inspection import policy_in
 from bot.github.past_checks import PastChecks
 from bot.github.past_pushes import PastEvent, Push
+from bot.github.policy_files import policy_in
 from bot.github.remote import Remote
 from bot.github.shapes import Account, Node, Page, actor, parse
 

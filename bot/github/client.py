@@ -1,8 +1,6 @@
-"""The way in: GitHub as the App sees it, or as the holder of a plain token does."""
+"""The way in: GitHub as the App sees it."""
 
 from collections import defaultdict
-from collections.abc import AsyncIterator
-from contextlib import aclosing, asynccontextmanager
 from functools import partial
 
 from bot.core.clock import Clock
@@ -69,13 +67,3 @@ class GitHub:
             token = InstallationToken(self.app, installation, self._clock)
             self._installations[installation] = Api(self._connection, token)
         return self._installations[installation]
-
-
-@asynccontextmanager
-async def read_only(
-    name: str, *, token: str, api_url: str, clock: Clock, on_request: OnRequest | None = None
-) -> AsyncIterator[RepoClient]:
-    """The repository `owner/name` through a plain token. Every write is refused before it is sent."""
-    async with aclosing(Connection(api_url, clock, on_request)) as connection:
-        api = Api(connection, PlainToken(token), read_only=True)
-        yield RepoClient(Remote(Repo(0, name, 0), api, Identity(), clock))

@@ -8,11 +8,11 @@ from pydantic import AliasPath, Field
 from bot.core.signals import Check, RequiredCheck
 from bot.core.snapshot import CHECK_NAME, PolicyFile
 from bot.github import paging
-from bot.github.api import Json
 from bot.github.checks import RuledBranch
+from bot.github.policy_files import policy_in
 from bot.github.remote import Remote
 from bot.github.shapes import Node, Page, parse
-from bot.github.snapshots import _Policies, without_signals
+from bot.github.snapshots import without_signals
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,10 +89,3 @@ async def inspect(remote: Remote) -> Inspection:
             file.name: file.text or "" for file in home.files if file.name.endswith((".yml", ".yaml"))
         },
     )
-
-
-def policy_in(remote: Remote, data: Json) -> PolicyFile | None:
-    """From an answer that spreads `PolicyText` in the repository and in its `fallback`."""
-    prefix = f"{remote.path['owner']}/.github:"
-    fallback = parse(_Policies, data["fallback"]).policy(prefix) if data.get("fallback") else None
-    return parse(_Policies, data["repository"]).policy() or fallback

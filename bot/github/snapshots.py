@@ -4,14 +4,14 @@ from collections.abc import Iterable
 
 from pydantic import AliasChoices, Field
 
-from bot.core.snapshot import POLICY_PATHS, EscalationIssue, PolicyFile, Snapshot
+from bot.core.snapshot import EscalationIssue, Snapshot
 from bot.core.writes import marker_in
 from bot.github import conversation, paging
 from bot.github.api import PAGE_SIZE, Answer, Json
-from bot.github.contents import Text
 from bot.github.conversation import CommentNode, EventNode, LabelNode, Us
 from bot.github.documents import document
 from bot.github.errors import Gone, Unavailable
+from bot.github.policy_files import policy_in
 from bot.github.pulls import PullNode
 from bot.github.remote import Remote
 from bot.github.shapes import Account, Node, Page, actor, parse
@@ -39,20 +39,11 @@ class _Escalation(Node):
     comments: Page[CommentNode]
 
 
-class _Policies(Node):
-    yml: Text | None
-    yaml: Text | None
-
-    def policy(self, prefix: str = "") -> PolicyFile | None:
-        found = zip(POLICY_PATHS, (self.yml, self.yaml), strict=True)
-        return next((PolicyFile(prefix + path, blob.whole) for path, blob in found if blob), None)
-
-
 class _Branch(Node):
     name: str
 
 
-class _Repository(_Policies):
+class _Repository(Node):
     database_id: int
     has_issues_enabled: bool
     is_archived: bool
@@ -62,15 +53,10 @@ class _Repository(_Policies):
     escalation: _Escalation | None = None
 
 
-class _Data(Node):
-    repository: _Repository
-    fallback: _Policies | None
-
-
 async def take(remote: Remote, number: int, escalation: int | None) -> Snapshot:
     raw, readable = await _fetch(remote, number, escalation)
-    data = parse(_Data, raw)
-    home, subject, issue = data.repository, data.repository.subject, data.repository.escalation
+    home = parse(_Repository, raw["repository"])
+    subject, issue = home.subject, home.escalation
     us = await _us(remote, [*subject.comments.nodes, *(issue.comments.nodes if issue else ())])
     pull = None
     if raw["repository"]["subject"]["__typename"] == "PullRequest":
@@ -85,7 +71,6 @@ async def take(remote: Remote, number: int, escalation: int | None) -> Snapshot:
     # Where the list is whole, any other label that we remember has been deleted or renamed.
     remembered = remote.memory.label_ids if len(home.known.nodes) == PAGE_SIZE else {}
     remote.memory.label_ids = {name: id_ for name, id_ in remembered.items() if id_ not in label_ids.values()}
-    fallback = data.fallback.policy(f"{remote.path['owner']}/.github:") if data.fallback else None
     return Snapshot(
         repo=remote.repo,
         number=number,
@@ -102,7 +87,7 @@ async def take(remote: Remote, number: int, escalation: int | None) -> Snapshot:
         comments=tuple(node.comment(us) for node in subject.comments.nodes),
         pull=pull,
         escalation=_escalation(issue, us) if issue else None,
-        policy=home.policy() or fallback,
+        policy=policy_in(remote, raw),
         has_issues=home.has_issues_enabled,
         archived=home.is_archived,
         label_ids=label_ids,

@@ -18,7 +18,7 @@ _alembic_in_use = threading.Lock()  # Alembic keeps the running migration in mod
 
 async def migrate(database: Database) -> None:
     """Safe from several processes at once. A newer database is refused, and left as it is."""
-    if await database.read(_revision) == REVISION:
+    if await database.read(stored_revision) == REVISION:
         return
     while not _alembic_in_use.acquire(blocking=False):  # noqa: ASYNC110 - other threads' loops share it
         await asyncio.sleep(0.01)
@@ -28,7 +28,7 @@ async def migrate(database: Database) -> None:
         _alembic_in_use.release()
 
 
-def _revision(db: Connection) -> str | None:
+def stored_revision(db: Connection) -> str | None:
     if not inspect(db).has_table("alembic_version"):
         return None
     revision: str | None = db.scalar(select(column("version_num")).select_from(table("alembic_version")))
@@ -45,6 +45,6 @@ def _upgrade(db: Connection) -> None:
     config = Config(attributes={"connection": db})
     config.set_main_option("script_location", str(files("migrations")).replace("%", "%%"))
     known = {script.revision for script in ScriptDirectory.from_config(config).walk_revisions()}
-    if (revision := _revision(db)) and revision not in known:
+    if (revision := stored_revision(db)) and revision not in known:
         raise NewerDatabase(revision)
     command.upgrade(config, "head")

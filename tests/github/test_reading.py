@@ -1,10 +1,17 @@
+from contextlib import aclosing
+
 import pytest
 
 from bot.core.actors import Actor
 from bot.core.signals import Scan
 from bot.core.writes import PostComment, marker
-from bot.github.client import read_only
+from bot.github.api import Api
+from bot.github.connection import Connection
+from bot.github.credentials import PlainToken
 from bot.github.errors import Refused
+from bot.github.identity import Identity
+from bot.github.remote import Remote
+from bot.github.repository import RepoClient
 
 
 async def test_files_and_folders(rig):
@@ -99,7 +106,9 @@ async def test_a_plain_token_reads_and_never_writes(rig):
     pull = rig.repo.open_pull({"app.py": "print(2)\n"})
     pull.check()
     token = rig.world.user_token("admin")
-    async with read_only("acme/shop", token=token, api_url=rig.world.url, clock=rig.clock) as client:
+    async with aclosing(Connection(rig.world.url, rig.clock)) as connection:
+        api = Api(connection, PlainToken(token), read_only=True)
+        client = RepoClient(Remote(rig.known_as, api, Identity(), rig.clock))
         snapshot = await client.snapshot(pull.number)
         assert [check.name for check in snapshot.pull.signals.checks] == ["test"]
         with pytest.raises(Refused):

@@ -11,7 +11,7 @@ from bot.engine.doctor.diagnosis import Diagnosis, failure, ok, warning
 from bot.report.phrases import count, listing
 from bot.store.database import parse_url, storage_errors
 from bot.store.errors import NewerDatabase, StoreError
-from bot.store.migrate import REVISION, _revision
+from bot.store.migrate import REVISION, stored_revision
 from bot.store.overview import overview
 
 _TOPIC = "Database"
@@ -50,7 +50,7 @@ async def _postgres(url: URL, now: datetime) -> list[Diagnosis]:
 
 
 def _contents(db: Connection, name: str, now: datetime) -> list[Diagnosis]:
-    revision = _revision(db) or ""
+    revision = stored_revision(db) or ""
     if revision > REVISION:
         return [failure(_TOPIC, str(NewerDatabase(revision)), "Upgrade Lapgate.")]
     if revision < REVISION:
