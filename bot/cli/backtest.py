@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.cli.failures import fail, plain_failures
+from bot.cli.policy_files import read_policy_text
 from bot.cli.repo_names import repo_name
 
 if TYPE_CHECKING:
@@ -79,7 +80,6 @@ def _run(repo: str, last: int, policy: "PolicyFile | None") -> "Backtest":
 
 
 def _policy_file(path: Path) -> "PolicyFile":
-    from bot.cli.policy import _read
     from bot.core.snapshot import PolicyFile
 
-    return PolicyFile(str(path), _read(path))
+    return PolicyFile(str(path), read_policy_text(path))

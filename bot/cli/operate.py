@@ -9,13 +9,16 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 import typer
 
 from bot.cli.failures import fail, plain_failures
+from bot.cli.repo_names import repo_name
 
 if TYPE_CHECKING:
     from bot.store.overview import Overview
     from bot.store.store import Store
 
 T = TypeVar("T")
-RepoName = Annotated[str | None, typer.Argument(metavar="[OWNER/REPO]", help="All repositories if left out.")]
+RepoName = Annotated[
+    str | None, typer.Argument(metavar="[OWNER/REPO]", parser=repo_name, help="All repositories if left out.")
+]
 
 _FAILING_SHOWN = 20
 

@@ -7,18 +7,23 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from bot.cli.failures import plain_failures
+from bot.cli.policy_files import read_policy_text
+
 if TYPE_CHECKING:
     from bot.core.plan import Plan, Seat
 
 policy = typer.Typer(name="policy", help="Work with a repository's policy file.", no_args_is_help=True)
 
+_USUAL_FILE = Path(".github/lapgate.yml")
+
 
 @policy.command()
 def check(
-    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="Usually .github/lapgate.yml.")],
+    file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="The policy.")] = _USUAL_FILE,
     models: Annotated[
-        str, typer.Option(envvar="LAPGATE_MODELS", help="The operator's models, comma-separated.")
-    ] = "",
+        str | None, typer.Option(help="The operator's models, comma-separated, in place of LAPGATE_MODELS.")
+    ] = None,
 ) -> None:
     """Validate a policy, and print who sits at each blast radius and what a budget can cost."""
     from bot.core.policy.compile import Operator, compile_plan
@@ -26,8 +31,7 @@ def check(
     from bot.core.policy.load import load_policy, models_named
     from bot.seats.bots import builtin_formats
 
-    text = _read(file)
-    offered = tuple(model.strip() for model in models.split(",") if model.strip())
+    text, offered = read_policy_text(file), _offered(models)
     try:
         operator = Operator(offered or models_named(text), builtin_formats())
         plan = compile_plan(load_policy(text, operator), operator, author_family=None)
@@ -53,24 +57,24 @@ def schema() -> None:
     typer.echo(json.dumps(json_schema(), indent=2))
 
 
-def _read(file: Path) -> str | None:
-    from bot.core.policy.document import MAX_BYTES
+def _offered(models: str | None) -> tuple[str, ...]:
+    from bot.engine.settings import load_environment
 
-    try:
-        with file.open(encoding="utf-8", newline="") as stream:
-            return stream.read(MAX_BYTES + 1)
-    except UnicodeDecodeError:
-        return None
+    if models is None:
+        with plain_failures():
+            models = load_environment().get("LAPGATE_MODELS", "")
+    return tuple(model.strip() for model in models.split(",") if model.strip())
 
 
 def _seating(plan: "Plan") -> Iterator[str]:
     from bot.core.plan import RADII
+    from bot.report.phrases import count
 
     listed = [seat for seat in plan.seats if seat.listed]
     width = max((len(seat.id) for seat in listed), default=0)
     for level, radius in enumerate(RADII):
         needed = getattr(plan.policy.blast_radius.passes, radius)
-        yield f"\n{radius.capitalize()} blast radius: {_count(needed, 'pass', 'passes')} needed"
+        yield f"\n{radius.capitalize()} blast radius: {count(needed, 'pass', 'passes')} needed"
         sitting = [seat for seat in listed if RADII.index(seat.sits_from) <= level]
         yield from (f"  {seat.id:<{width}}  {_describe(seat)}" for seat in sitting)
         if len(sitting) < needed:
@@ -95,6 +99,7 @@ def _describe(seat: "Seat") -> str:
 
 def _cost(plan: "Plan") -> Iterator[str]:
     from bot.core.policy.compile import most_seat_runs
+    from bot.report.phrases import count
 
     most, laps = most_seat_runs(plan), plan.policy.max_laps
     paid = sum(seat.is_paid for seat in plan.seats)
@@ -102,11 +107,6 @@ def _cost(plan: "Plan") -> Iterator[str]:
         yield "\nMost seat runs in one budget: 0 (no model or external seats)"
         return
     yield f"\nMost seat runs in one budget: {most} (limits.seat_runs)"
-    working = f"{_count(laps, 'lap', 'laps')} x {_count(paid, 'paid seat', 'paid seats')}"
-    yield f"Without retries or restarts: {laps * paid} ({working})"
+    yield f"Without retries or restarts: {laps * paid} ({count(laps, 'lap')} x {count(paid, 'paid seat')})"
     if most < laps * paid:
         yield "So limits.seat_runs can end a budget before its laps are spent."
-
-
-def _count(number: int, one: str, many: str) -> str:
-    return f"{number} {one if number == 1 else many}"

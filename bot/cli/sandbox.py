@@ -9,7 +9,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.failures import fail
-from bot.cli.simulate import _console, _need_git
+from bot.cli.terminal import need_git, story_console
 
 
 def sandbox(
@@ -22,7 +22,8 @@ def sandbox(
 
     from bot.sandbox.tryout import try_out
 
-    _need_git()
+    need_git()
+    console = story_console()
     # The other terminal may not have us on its PATH.
     program = str(Path(sys.argv[0]).absolute())
     signal.signal(signal.SIGTERM, signal.default_int_handler)
@@ -31,6 +32,6 @@ def sandbox(
         suppress(KeyboardInterrupt),
     ):
         try:
-            asyncio.run(try_out(_console(), program=program, folder=Path(folder), port=port, pause=pause))
+            asyncio.run(try_out(console, program=program, folder=Path(folder), port=port, pause=pause))
         except OSError as error:
             fail(f"The sandbox cannot run on port {port}: {error.strerror}.")

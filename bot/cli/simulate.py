@@ -1,17 +1,13 @@
 """The commands that play stories against a simulated GitHub."""
 
 import os
-import shutil
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NoReturn
+from typing import Annotated
 
 import typer
 
-if TYPE_CHECKING:
-    from rich.console import Console
-
-PASSED, FAILED, NOT_UNDERSTOOD = 0, 1, 2
-_WIDEST = 110
+from bot.cli.failures import FAILED, NOT_UNDERSTOOD, PASSED, plain_failures
+from bot.cli.terminal import need_git, story_console
 
 
 def simulate(
@@ -29,16 +25,11 @@ def simulate(
     """Play scenarios. Exits 1 if an expectation fails, and 2 if a file cannot be understood."""
     import asyncio
 
-    from bot.engine.settings import BadSetting
-    from bot.store.errors import StoreError
-
-    _need_git()
+    need_git()
     inherited = os.environ.get("DATABASE_URL", "")
     database_url = database_url or (inherited if inherited.startswith("postgres") else None)
-    try:
+    with plain_failures(NOT_UNDERSTOOD):
         codes = [asyncio.run(_play(file, database_url, verbose)) for file in files]
-    except (BadSetting, StoreError) as error:
-        _give_up(str(error))
     if len(codes) > 1:
         typer.echo(f"{codes.count(PASSED)} of {len(codes)} scenarios passed.")
     raise typer.Exit(max(codes))
@@ -54,8 +45,8 @@ def demo(
 
     from bot.sandbox.demo import serve_demo, show_demo
 
-    _need_git()
-    asyncio.run((serve_demo if serve else show_demo)(_console()))
+    need_git()
+    asyncio.run((serve_demo if serve else show_demo)(story_console()))
 
 
 async def _play(file: Path, beside: str | None, verbose: bool) -> int:
@@ -65,7 +56,7 @@ async def _play(file: Path, beside: str | None, verbose: bool) -> int:
 
     try:
         scenario = read_scenario(file)
-        watch = Transcript(_console(), raw=True) if verbose else None
+        watch = Transcript(story_console(), raw=True) if verbose else None
         async with scratch_database(beside) as database_url:
             await run_scenario(scenario, database_url=database_url, watch=watch)
     except ScenarioError as error:
@@ -76,19 +67,3 @@ async def _play(file: Path, beside: str | None, verbose: bool) -> int:
         return FAILED
     typer.echo(f"{typer.style('PASS', fg='green')}  {file}: {scenario.name}")
     return PASSED
-
-
-def _console() -> "Console":
-    from rich.console import Console
-
-    return Console(width=min(shutil.get_terminal_size((_WIDEST, 24)).columns, _WIDEST), highlight=False)
-
-
-def _need_git() -> None:
-    if not shutil.which("git"):
-        _give_up("The simulated GitHub needs git 2.38 or newer on the PATH.")
-
-
-def _give_up(message: str) -> NoReturn:
-    typer.echo(f"lapgate: {message}", err=True)
-    raise typer.Exit(NOT_UNDERSTOOD)

@@ -154,6 +154,9 @@ def load_settings() -> Settings:
 
 
 def load_environment() -> dict[str, str]:
-    """The environment over `.env`, where model providers' keys are found."""
-    from_file = dotenv_values(ENV_FILE, encoding="utf-8-sig")
+    """The environment over `.env`, where model providers' keys are found. Raises `BadSetting`."""
+    try:
+        from_file = dotenv_values(ENV_FILE, encoding="utf-8-sig")
+    except (OSError, UnicodeDecodeError):
+        raise BadSetting(f"{ENV_FILE}: the file cannot be read as UTF-8 text") from None
     return {name: value for name, value in from_file.items() if value} | dict(os.environ)

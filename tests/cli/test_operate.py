@@ -30,7 +30,7 @@ def test_status_pause_and_resume(lapgate, database_url):
     assert lapgate("pause").stdout == "Paused: everything.\n"
     assert "everything" in lapgate("status").stdout
     assert lapgate("resume").stdout == "Paused: acme/shop.\n"
-    assert lapgate("resume", "acme/shop").stdout == "Paused: nothing.\n"
+    assert lapgate("resume", "https://github.com/acme/shop").stdout == "Paused: nothing.\n"
     unknown = lapgate("pause", "acme/typo")
     assert unknown.exit_code == 1
     assert "no repository named acme/typo" in unknown.stderr

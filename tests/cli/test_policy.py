@@ -9,13 +9,25 @@ SEATS = b'seats: [{id: api, model: "openai:gpt-5", from: medium}]'
 
 
 @pytest.fixture
-def check(tmp_path):
+def check(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
     def run(content, *options, models=None):
         file = tmp_path / "lapgate.yml"
         file.write_bytes(content)
         return CliRunner().invoke(policy, ["check", str(file), *options], env={"LAPGATE_MODELS": models})
 
     return run
+
+
+def test_by_default_it_checks_the_usual_file_against_the_models_in_dot_env(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / ".github").mkdir()
+    (tmp_path / ".github/lapgate.yml").write_bytes(SEATS)
+    (tmp_path / ".env").write_text("LAPGATE_MODELS=anthropic:claude-x\n")
+    result = CliRunner().invoke(policy, ["check"], env={"LAPGATE_MODELS": None})
+    assert result.exit_code == 1
+    assert "anthropic:claude-x" in result.stderr
 
 
 def test_check_prints_who_sits_at_each_radius_and_the_bound(check):
