@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 _GLANCE = timedelta(seconds=2)
 """SQLite cannot tell us of another process's commit, such as `lapgate resume`, so we also look this often."""
 _REST = timedelta(seconds=2)
-_YIELD_SECONDS = 0.25
+_YIELD_SECONDS = 1
 """In a burst intake comes first: GitHub never repeats a slow delivery, and one pass answers many."""
 
 

@@ -38,6 +38,9 @@ def configure_logs(level: str, redact: Callable[[str], str]) -> None:
     handler.setFormatter(_JsonLines(redact))
     logging.basicConfig(level=level.upper(), handlers=[handler], force=True)
     logging.captureWarnings(True)
+    # No line shows its caller, thread or process; these are the switches that logging's HOWTO names.
+    logging._srcfile = None
+    logging.logThreads = logging.logProcesses = logging.logMultiprocessing = False
     for name in _CHATTY:
         logging.getLogger(name).setLevel(max(logging.WARNING, logging.root.level))
     structlog.stdlib.recreate_defaults(log_level=None)

@@ -20,10 +20,14 @@ class AnyText(TypeDecorator[str]):
     cache_ok = True
 
     def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
-        return value and _UNSTORABLE.sub(lambda found: f"\uffff{ord(found[0]):04x}", value)
+        if value is None or (value.isascii() and "\x00" not in value):
+            return value
+        return _UNSTORABLE.sub(lambda found: f"\uffff{ord(found[0]):04x}", value)
 
     def process_result_value(self, value: str | None, dialect: Dialect) -> str | None:
-        return value and _ESCAPED.sub(lambda found: chr(int(found[1], 16)), value)
+        if value is None or value.isascii():
+            return value
+        return _ESCAPED.sub(lambda found: chr(int(found[1], 16)), value)
 
 
 class Names(TypeDecorator[tuple[str, ...]]):

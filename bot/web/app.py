@@ -4,17 +4,32 @@ from starlette.applications import Starlette
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
+from starlette.types import Receive, Scope, Send
 
 from bot.engine.lifecycle import Engine
 from bot.store.errors import StorageDown
 from bot.web import api, dashboard, health, seat_answers, setup, webhooks
 
+_WEBHOOKS = "/api/github/webhooks"
+
+
+class _IntakeFirst(Starlette):
+    """A delivery needs none of the middleware and routing, which would add a tenth to its cost."""
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("path") == _WEBHOOKS and scope.get("method") == "POST":
+            scope["app"] = self
+            response = await webhooks.receive(Request(scope, receive))
+            await response(scope, receive, send)
+        else:
+            await super().__call__(scope, receive, send)
+
 
 def create_app(engine: Engine, setting_up: setup.Setup | None = None) -> Starlette:
     """The caller opens and closes the engine."""
-    app = Starlette(
+    app = _IntakeFirst(
         routes=[
-            Route("/api/github/webhooks", webhooks.receive, methods=["POST"]),
+            Route(_WEBHOOKS, webhooks.receive, methods=["POST"]),
             Route("/api/state", api.state),
             Route("/api/seats/{job:int}/answer", seat_answers.answer, methods=["POST"]),
             Route("/healthz", health.healthz),
