@@ -10,12 +10,14 @@ from rich.text import Text
 from bot.core.ledger import ConvergenceLedger
 from bot.core.seating import standings
 from bot.engine.ledgers import entries_of
-from bot.report import causes, reasons, status
+from bot.report import causes, reasons
 from bot.report.bare import bare
 from bot.report.entries import VERDICTS, Tone
 from bot.report.grid import Mark, grid
+from bot.report.headline import headline
 from bot.report.phrases import count, dollars, laps_left, moment
-from bot.report.story import Chapter, steps_off_github, tell
+from bot.report.steps import next_steps
+from bot.report.story import Chapter, tell
 from bot.report.tables import lap_name
 from bot.store.records import LedgerRow, Subject
 
@@ -45,7 +47,7 @@ def retell(subject: Subject, rows: Sequence[LedgerRow], *, paused: bool) -> Rend
         _line(state.facts.url, "dim"),
         *(part for title, table in sections if table.row_count for part in _section(title, table)),
         # Last, where the eye is when the output ends.
-        *_section(status.headline(state), Group(*map(_text, _standing(subject, state, paused)))),
+        *_section(headline(state), Group(*map(_text, _standing(subject, state, paused)))),
     )
 
 
@@ -114,7 +116,7 @@ def _standing(subject: Subject, state: ConvergenceLedger, paused: bool) -> Itera
         yield f"The last {count(subject.failures, 'pass', 'passes')} over it failed: {subject.error}"
     if state.escalation and state.stage == "hitl":
         yield reasons.in_full(state, state.escalation)
-    yield from steps_off_github(state)
+    yield from next_steps(state, on_github=False)
     if state.facts.status == "open" and state.wait and state.wait.until:
         yield f"If nothing changes, it escalates at {moment(state.wait.until)}."
     spent = (count(state.laps, "lap"), count(state.repairs, "repair"), count(state.seat_runs, "seat run"))

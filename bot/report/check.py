@@ -9,10 +9,11 @@ from bot.core.projection import check_state
 from bot.core.snapshot import CheckState
 from bot.core.writes import Annotation, Button, CheckReport
 from bot.report import causes
+from bot.report.headline import headline, names_its_round
 from bot.report.layout import blocks, details_link, left_out, section
 from bot.report.phrases import count, listing, name
 from bot.report.quoting import code, plain
-from bot.report.status import headline, names_its_round, next_steps, steps_block
+from bot.report.steps import next_steps, steps_block
 from bot.report.tables import seat_table
 
 MAX_ANNOTATIONS = 200

@@ -10,7 +10,8 @@ from bot.core.notices import Escalation
 from bot.core.seating import SeatStanding, standings
 from bot.core.waits import Wait
 from bot.report import causes
-from bot.report.status import headline, next_steps
+from bot.report.headline import headline
+from bot.report.steps import next_steps
 
 Document = dict[str, object]
 
@@ -25,7 +26,7 @@ def state_document(state: ConvergenceLedger) -> Document:
         "url": facts.url,
         "status": facts.status,
         "headline": headline(state),
-        "next_steps": next_steps(state),
+        "next_steps": next_steps(state, on_github=False),
         "stage": state.stage,
         "laps": state.laps,
         "laps_left": state.laps_left,

@@ -9,8 +9,6 @@ from bot.core.fold import EMPTY, Entry, after
 from bot.core.laps import Lap
 from bot.core.ledger import ConvergenceLedger
 from bot.report.entries import Words, in_words
-from bot.report.phrases import noun
-from bot.report.status import next_steps
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,14 +61,3 @@ def tell(entries: Iterable[Entry]) -> Story:
         # What comes before the first revision belongs with it.
         lines.append(Line(sequence, entry.at, max(state.visit, 1), in_words(entry.event, before, state)))
     return Story(state, lines)
-
-
-def steps_off_github(state: ConvergenceLedger) -> list[str]:
-    """The next steps as Markdown, for a reader to whom "here" is not the subject's conversation."""
-    steps = next_steps(state)
-    if steps and state.tracked and state.plan.policy.mode != "enforce" and not state.is_shut:
-        return ["Nothing is blocked, handed back or merged."]
-    if steps and state.escalation and not state.is_shut:
-        answer = steps[0].replace(" one answers ", " a maintainer answers ")
-        return [answer.replace(" here, ", f" on the {noun(state)}, "), *steps[1:]]
-    return steps

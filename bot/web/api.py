@@ -15,8 +15,9 @@ from bot.core.stages import Stage
 from bot.engine.lifecycle import Engine
 from bot.report.document import state_document
 from bot.store import listing
-from bot.web.health import bears_api_token
+from bot.web.bearer import CHALLENGE, SEND_THE_TOKEN, bears_api_token
 
+_LARGEST_PAGE = 50
 _Id = Annotated[int, Field(gt=0, lt=2**63)]
 
 
@@ -28,7 +29,7 @@ class _Query(BaseModel):
     stage: Stage | None = None
     status: Status | None = None
     kind: Literal["pull", "issue"] | None = None
-    limit: int = Field(default=50, ge=1, le=100)
+    limit: int = Field(default=_LARGEST_PAGE, ge=1, le=_LARGEST_PAGE)
     cursor: _Id | None = None
 
 
@@ -37,8 +38,7 @@ _FIXES = {"repo": "write it as owner/name", "cursor": "pass the `next` of the pa
 
 async def state(request: Request) -> Response:
     if not bears_api_token(request):
-        problem = {"error": "Send LAPGATE_API_TOKEN as a bearer token."}
-        return JSONResponse(problem, 401, {"WWW-Authenticate": "Bearer"})
+        return JSONResponse({"error": SEND_THE_TOKEN}, 401, CHALLENGE)
     try:
         query = _parse(request.query_params)
     except ValueError as error:

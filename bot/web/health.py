@@ -1,7 +1,6 @@
 """What monitoring asks of the server."""
 
 import asyncio
-import hmac
 
 from prometheus_client import CONTENT_TYPE_LATEST
 from starlette.requests import Request
@@ -9,6 +8,7 @@ from starlette.responses import PlainTextResponse, Response
 
 from bot.engine.lifecycle import Engine
 from bot.store.errors import StorageDown
+from bot.web.bearer import CHALLENGE, SEND_THE_TOKEN, bears_api_token
 
 _PATIENCE_SECONDS = 5
 
@@ -25,17 +25,6 @@ async def healthz(request: Request) -> Response:
 async def metrics(request: Request) -> Response:
     engine: Engine = request.app.state.engine
     if not bears_api_token(request):
-        return PlainTextResponse(
-            "Send LAPGATE_API_TOKEN as a bearer token.", 401, headers={"WWW-Authenticate": "Bearer"}
-        )
+        return PlainTextResponse(SEND_THE_TOKEN, 401, CHALLENGE)
     overview = await engine.store.overview(engine.clock.now())
     return Response(engine.metrics.render(overview), media_type=CONTENT_TYPE_LATEST)
-
-
-def bears_api_token(request: Request) -> bool:
-    """Never while no token is set."""
-    token = request.app.state.engine.settings.api_token
-    scheme, _, given = request.headers.get("authorization", "").partition(" ")
-    if token is None or scheme.lower() != "bearer":
-        return False
-    return hmac.compare_digest(given.strip().encode("latin-1"), token.get_secret_value().encode())

@@ -9,26 +9,28 @@ from bot.core.answers import Answer, NoAnswer
 from bot.core.letters import SeatResult
 from bot.core.observe.results import seat_attempting
 from bot.engine.ledgers import state_of
+from bot.engine.lifecycle import Engine
 from bot.engine.seat_job import token_hash
-from bot.engine.services import Services
 from bot.seats.external import MAX_ANSWER_BYTES, parse_answer
 from bot.store.records import Job
+from bot.store.store import Store
+from bot.web.bearer import CHALLENGE, bearer_token
 
 _LARGEST_ID = 2**63 - 1
 
 
 async def answer(request: Request) -> Response:
     """The token is good for one answer, a void one too: nobody can try digests until one fits."""
-    services: Services = request.app.state.engine.services
-    job = await _authorised_job(services, request)
+    engine: Engine = request.app.state.engine
+    job = await _authorised_job(engine.store, request)
     if job is None:
-        return JSONResponse({"error": "The token is wrong."}, 401, {"WWW-Authenticate": "Bearer"})
-    state = state_of(await services.store.ledger(job.subject_id))
-    seat, now = seat_attempting(state, job.attempt), services.clock.now()
+        return JSONResponse({"error": "The token is wrong."}, 401, CHALLENGE)
+    state = state_of(await engine.store.ledger(job.subject_id))
+    seat, now = seat_attempting(state, job.attempt), engine.clock.now()
     if job.done or seat is None or now >= state.in_flight[seat].at + state.plan.policy.wait.seat:
         return _over()
     result, problem = await _read(request)
-    if not await services.store.finish_job(job.id, SeatResult(job.attempt, result), 0.0, now):
+    if not await engine.store.finish_job(job.id, SeatResult(job.attempt, result), 0.0, now):
         return _over()
     if isinstance(result, Answer) and result.digest != state.in_flight[seat].digest:
         problem = "The digest is not the one that was dispatched."
@@ -42,13 +44,12 @@ def _over() -> Response:
     return JSONResponse({"error": reason}, 409)
 
 
-async def _authorised_job(services: Services, request: Request) -> Job | None:
-    scheme, _, token = request.headers.get("authorization", "").partition(" ")
-    job_id = request.path_params["job"]
-    job = await services.store.job(job_id) if job_id <= _LARGEST_ID else None
-    if job is None or job.token_hash is None or scheme.lower() != "bearer":
+async def _authorised_job(store: Store, request: Request) -> Job | None:
+    token, job_id = bearer_token(request), request.path_params["job"]
+    job = await store.job(job_id) if job_id <= _LARGEST_ID else None
+    if job is None or job.token_hash is None or token is None:
         return None
-    return job if hmac.compare_digest(job.token_hash, token_hash(token.strip())) else None
+    return job if hmac.compare_digest(job.token_hash, token_hash(token)) else None
 
 
 async def _read(request: Request) -> tuple[Answer | NoAnswer, str]:

@@ -8,7 +8,9 @@ from bot.core.facts import BrokenPolicy
 from bot.core.opinions import Approval
 from bot.core.policy.errors import Problem
 from bot.core.waits import Need, NeedKind, Wait, WaitingOn
-from bot.report.status import headline, next_steps, status_comment
+from bot.report.headline import headline
+from bot.report.status import status_comment
+from bot.report.steps import next_steps
 from tests.report.stories import FACTS, SEAT, URL, Story, remark
 
 

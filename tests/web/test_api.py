@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import httpx
 import pytest
 
@@ -47,6 +50,17 @@ async def test_it_needs_the_token(store, token, sent):
     assert (response.status_code, response.headers["www-authenticate"]) == (401, "Bearer")
 
 
+async def test_a_seats_answer_before_set_up_is_refused(store):
+    assert (await client(store).post("/api/seats/1/answer", json={})).status_code == 401
+
+
+async def test_the_manual_names_every_key_of_a_ledger(store):
+    await recorded(store, 1)
+    manual = (Path(__file__).parents[2] / "docs/api.md").read_text()
+    keys = re.findall(r"`(\w+)`", "".join(re.findall(r"^\|[^|]*", manual.partition("## A ledger")[2], re.M)))
+    assert sorted(keys) == sorted((await listed(store))["convergence_ledgers"]["acme/shop#1"])
+
+
 async def test_pages_miss_and_repeat_nothing_while_subjects_arrive(store):
     for number in range(1, 53):
         await recorded(store, number)
@@ -74,7 +88,7 @@ async def test_filters(store):
 
 
 async def test_a_bad_parameter_is_named(store):
-    bad = ["limit=101", "limit=0", "number=x", f"number={2**63}", "stage=done", "status=x", "kind=pr"]
+    bad = ["limit=51", "limit=0", "number=x", f"number={2**63}", "stage=done", "status=x", "kind=pr"]
     for query in [*bad, "repo=shop", "cursor=abc", "page=2"]:
         response = await client(store).get(f"/api/state?{query}")
         assert (response.status_code, response.json()["error"].split(":")[0]) == (400, query.split("=")[0])

@@ -15,8 +15,8 @@ from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from bot.report import phrases
 from bot.report.bare import bare
 from bot.report.entries import VERDICTS
+from bot.report.headline import headline
 from bot.report.reasons import IN_BRIEF
-from bot.report.status import headline
 from bot.report.tables import lap_name
 
 if TYPE_CHECKING:

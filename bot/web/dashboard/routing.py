@@ -10,6 +10,7 @@ from starlette.routing import Route
 
 from bot.core.codec import StoredGraphMismatch
 from bot.github.errors import GitHubError
+from bot.web.bearer import CHALLENGE
 from bot.web.dashboard import board, subject, trends
 from bot.web.dashboard.choices import BadChoice, NotFound
 from bot.web.dashboard.rendering import asset, render
@@ -60,7 +61,7 @@ async def _answer(endpoint: Endpoint, request: Request) -> Response:
     except flow.SignInFailed as error:
         return render(request, "sign_in.html", 400, problem=str(error))
     except NotFound:
-        why = "Lapgate has no record of this, or you cannot read its repository on GitHub."
+        why = "Lapgate has no record of this, or you have not been given access to its repository."
         return render(request, "notice.html", 404, title="Not found", text=why)
     except BadChoice as error:
         return render(request, "notice.html", 400, title="That address is not understood", text=str(error))
@@ -74,5 +75,5 @@ async def _answer(endpoint: Endpoint, request: Request) -> Response:
 
 def _unauthorised(request: Request, template: str) -> Response:
     response = render(request, template, 401, problem="")
-    response.headers["WWW-Authenticate"] = "Bearer"
+    response.headers.update(CHALLENGE)
     return response

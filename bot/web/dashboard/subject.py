@@ -8,23 +8,27 @@ from bot.core.findings import Finding
 from bot.core.ledger import ConvergenceLedger
 from bot.core.seating import standings
 from bot.engine.full_report import full_report
-from bot.engine.ledgers import entries_of
+from bot.engine.ledgers import entries_of, state_of
 from bot.engine.lifecycle import Engine
 from bot.report import causes, needs, reasons
 from bot.report.grid import grid
-from bot.report.story import steps_off_github, tell
+from bot.report.headline import headline
+from bot.report.steps import next_steps
+from bot.report.story import tell
 from bot.store.records import Subject
 from bot.web.dashboard.choices import NotFound, whole_number
 from bot.web.dashboard.rendering import HEADERS, render
-from bot.web.sign_in.door import Viewer
+from bot.web.sign_in.door import Access, Viewer
 
 _ENTRIES_SHOWN = 200
 
 
 async def page(request: Request, viewer: Viewer) -> Response:
     engine: Engine = request.app.state.engine
-    subject = await _subject(request, viewer)
+    subject, access = await _subject(request, viewer)
     rows = await engine.store.ledger(subject.id)
+    if access == "public":
+        return _in_brief(request, subject, state_of(rows))
     story = tell(entries_of(rows))
     state, seats = story.state, standings(story.state)
     escalation = state.escalation if state.stage == "hitl" else None
@@ -36,7 +40,7 @@ async def page(request: Request, viewer: Viewer) -> Response:
         switched_off=await engine.store.is_paused(subject.repo.id),
         why=reasons.in_full(state, escalation) if escalation else "",
         escalation=escalation,
-        steps=steps_off_github(state),
+        steps=next_steps(state, on_github=False),
         checks=sorted(ci.watched(state), key=lambda check: check.result in ("success", "neutral", "skipped")),
         seats=seats,
         setbacks={seat.id: needs.setback(state, seat.id) for seat in seats},
@@ -51,18 +55,38 @@ async def page(request: Request, viewer: Viewer) -> Response:
 
 async def ledger(request: Request, viewer: Viewer) -> Response:
     engine: Engine = request.app.state.engine
-    subject = await _subject(request, viewer)
+    subject, access = await _subject(request, viewer)
+    if access != "full":
+        raise NotFound
     return JSONResponse(full_report(subject, await engine.store.ledger(subject.id)), headers=HEADERS)
 
 
-async def _subject(request: Request, viewer: Viewer) -> Subject:
+def _in_brief(request: Request, subject: Subject, state: ConvergenceLedger) -> Response:
+    """Only what the status comment opens with, since the ledger holds much that GitHub keeps private.
+
+    There it has providers' errors, people's access and teams, deleted replies, and perhaps a private policy.
+    """
+    if state.plan.policy.mode == "disabled":  # No status comment is written.
+        raise NotFound
+    return render(
+        request,
+        "subject_in_brief.html",
+        name=f"{subject.repo.name}#{subject.number}",
+        title=state.facts.title,
+        url=state.facts.url,
+        says=headline(state),
+        steps=next_steps(state, on_github=False),
+    )
+
+
+async def _subject(request: Request, viewer: Viewer) -> tuple[Subject, Access]:
     engine: Engine = request.app.state.engine
     name = "{owner}/{repo}".format_map(request.path_params)
     subject = await engine.store.find(name, whole_number(request.path_params["number"]) or 0)
-    may_see = await viewer.can_read(subject.repo.id if subject else None, name)
-    if not (may_see and subject and subject.last_entry_at):
+    access = await viewer.access(subject.repo.id if subject else None, name)
+    if not (access and subject and subject.last_entry_at):
         raise NotFound
-    return subject
+    return subject, access
 
 
 def _other_findings(state: ConvergenceLedger) -> list[Finding]:

@@ -5,16 +5,20 @@ from collections.abc import AsyncIterator, Collection
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from typing import Literal
 
 from starlette.requests import Request
 
 from bot.engine.lifecycle import Engine
 from bot.github import users
 from bot.github.errors import Refused
-from bot.web.health import bears_api_token
+from bot.web.bearer import bears_api_token
 from bot.web.sign_in.cookies import SESSION
 
 RECHECK_AFTER = timedelta(minutes=3)
+
+Access = Literal["full", "public"]
+"""`public`: they can read the repository only because anyone can."""
 
 
 class SignInIsOff(Exception):
@@ -34,9 +38,9 @@ class Viewer:
         """Those of these that their board and trends cover."""
         return repo_ids
 
-    async def can_read(self, repo_id: int | None, name: str) -> bool:
+    async def access(self, repo_id: int | None, name: str) -> Access | None:
         """`repo_id` is None where we have no such subject."""
-        return repo_id is not None
+        return None if repo_id is None else "full"
 
 
 class Person(Viewer):
@@ -46,13 +50,13 @@ class Person(Viewer):
     def listed(self, repo_ids: Collection[int]) -> Collection[int]:
         return self._repo_ids.intersection(repo_ids)
 
-    async def can_read(self, repo_id: int | None, name: str) -> bool:
+    async def access(self, repo_id: int | None, name: str) -> Access | None:
         """GitHub is asked even about a subject that we lack, or the delay would tell which ones we have."""
         if repo_id in self._repo_ids:
-            return True
+            return "full"
         async with as_user(self._engine, self._token) as user:
             theirs = await user.repository_id(name)
-        return theirs is not None and theirs == repo_id
+        return "public" if theirs is not None and theirs == repo_id else None
 
 
 @dataclass(frozen=True, slots=True)

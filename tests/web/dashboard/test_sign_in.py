@@ -68,8 +68,23 @@ async def test_a_person_sees_only_what_they_can_read_and_only_while_they_can():
         assert (await client.get("/r/acme/shop/1")).status_code == 404
         assert "A shop change" not in (await client.get("/")).text
 
+
+async def test_a_stranger_sees_of_a_public_repository_only_what_github_shows():
+    async with two_repositories() as story, browser(rig := story.rig) as client:
         story.repo.private = False
-        assert (await client.get("/r/acme/shop/1")).status_code == 200
+        story.repo.grant("maintainer", None)
+        page = "/r/acme/shop/1"
+
+        brief, whole = (
+            words(await sign_in(rig, client, "maintainer", page)),
+            words(await rig.client.get(page)),
+        )
+
+        assert "A shop change In review Next Nothing to do yet" in brief
+        for private in ("plan_pinned", "Cost", "Tokens", "Timeline"):
+            assert (private in whole, private in brief) == (True, False)
+        assert (await client.get(f"{page}/ledger.json")).status_code == 404
+        assert "A shop change" not in (await client.get("/")).text
 
 
 async def test_a_session_ends_by_signing_out_by_revocation_and_by_age():

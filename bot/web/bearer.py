@@ -1,0 +1,22 @@
+"""The bearer token of a request."""
+
+import hmac
+
+from starlette.requests import Request
+
+CHALLENGE = {"WWW-Authenticate": "Bearer"}
+"""The header that goes with a 401."""
+SEND_THE_TOKEN = "Send LAPGATE_API_TOKEN as a bearer token."
+
+
+def bearer_token(request: Request) -> str | None:
+    scheme, _, token = request.headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else None
+
+
+def bears_api_token(request: Request) -> bool:
+    """Never while no token is set."""
+    token, given = request.app.state.engine.settings.api_token, bearer_token(request)
+    if token is None or given is None:
+        return False
+    return hmac.compare_digest(given.encode("latin-1"), token.get_secret_value().encode())
