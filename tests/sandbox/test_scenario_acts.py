@@ -58,7 +58,7 @@ def test_a_review_bots_check_comes_from_its_app(scene, do):
     for name in ("Cursor Bugbot", "Claude Code Review", "lapgate"):
         do("check", name=name)
     apps = [run.app.slug for run in scene.repo.checks.runs(scene.pull.head)]
-    assert apps == ["cursor", "claude", "github-actions"]
+    assert apps == ["cursor", "claude", "ci"]
 
 
 def test_a_comment_may_be_on_any_line_of_a_changed_file(scene, do):
