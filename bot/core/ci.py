@@ -82,6 +82,11 @@ def would_wait_for(state: ConvergenceLedger, app: str, name: str) -> bool:
     return not _waits_no_longer(state) and any(is_watched(state, check) for check in might_be)
 
 
+def must_settle(state: ConvergenceLedger) -> bool:
+    """Whether checks that have all passed are green only after `wait.settle`."""
+    return not _required(state)
+
+
 def _is_left_out(state: ConvergenceLedger, name: str) -> bool:
     return any(_is_named(name, pattern) for pattern in (*MERGE_BOT_CHECKS, *state.plan.policy.checks.ignore))
 

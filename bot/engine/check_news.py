@@ -33,12 +33,7 @@ async def reason_to_wait(services: Services, case: Case, state: ConvergenceLedge
     if not all(run.completed for run in runs):
         return PutOff(subject.wake_at)
     passed = [run.passed_at for run in runs if run.passed_at]
-    if (
-        waits_for_checks
-        and runs
-        and len(passed) == len(runs)
-        and ci.is_watched(state, Check("", "", "pending"))
-    ):
+    if waits_for_checks and runs and len(passed) == len(runs) and ci.must_settle(state):
         settled_at = max(passed) + state.plan.policy.wait.settle
         if settled_at > services.clock.now():
             return PutOff(min(settled_at, subject.wake_at or settled_at))
