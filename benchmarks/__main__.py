@@ -10,7 +10,7 @@ from collections.abc import Callable, Coroutine
 from rich.console import Console
 from rich.markdown import Markdown
 
-from benchmarks import footprint, growth, intake, quota, tokens, waiting, workers
+from benchmarks import footprint, growth, intake, pages, quota, tokens, waiting, workers
 from benchmarks.figures import TARGETS, Figures, Unmeasurable, tables
 
 Measure = Callable[[bool], Coroutine[None, None, Figures]]
@@ -29,6 +29,7 @@ ALL = TARGETED | {
     "sweeps": growth.measure_sweeps,
     "workers": workers.measure,
     "footprint": footprint.measure,
+    "pages": pages.measure,
 }
 
 

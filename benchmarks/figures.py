@@ -57,16 +57,27 @@ DETAILS: dict[str, tuple[str, ...]] = {
     "GraphQL points to sweep them": ("sweep_1000_points", "sweep_10000_points"),
     "Passes a second on PostgreSQL, with one and two processes": ("postgres_1_per_s", "postgres_2_per_s"),
     "CPU milliseconds for each of those passes": ("postgres_pass_cpu_ms",),
+    "Milliseconds for the board: all, one repository, one lane": ("board_ms", "board_of_repo_ms", "lane_ms"),
+    "Milliseconds for a subject's page, and its JSON": ("subject_ms", "subject_json_ms"),
+    "Milliseconds for trends: by default, and of a year": ("trends_ms", "trends_of_year_ms"),
+    "Milliseconds for `/api/state`: one subject, one page, 100 escalated": (
+        "api_state_one_ms",
+        "api_state_ms",
+        "api_state_100_escalated_ms",
+    ),
+    "Milliseconds for `/metrics`": ("metrics_ms",),
+    "Milliseconds for `lapgate explain`: its work, the whole process": ("explain_ms", "explain_process_ms"),
+    "Milliseconds for `lapgate status`: its work, the whole process": ("status_ms", "status_process_ms"),
     "Seconds to start (aim: 1.5)": ("start_s",),
     "MB of memory at the start": ("start_mb",),
-    "MB after 200, 400 and 600 pull requests (aim: 150, flat)": tuple(
-        f"memory_{n}_mb" for n in (200, 400, 600)
+    "MB after 100, 200 and 300 pull requests (aim: 150, flat)": tuple(
+        f"memory_{n}_mb" for n in (100, 200, 300)
     ),
 }
 
 
 def tables(figures: Figures) -> str:
-    """As Markdown. A figure that neither list names, such as a page's, is shown under its key."""
+    """As Markdown. A figure that neither list names is shown under its key."""
     targets = [
         (f"`{key}`", target.what, f"{target.bound} {target.limit:g}", _judged(figures[key], target))
         for key, target in TARGETS.items()

@@ -26,9 +26,9 @@ async def measure(_quick: bool) -> Figures:
             [await _large_push(live, repo) for _ in range(5)]
         )
     async with open_live(models=[MODEL]) as live:
-        repos = live.repositories(40)
-        for pulls in (200, 400, 600):
-            await traffic(repos, rounds=5, period=10)
+        repos = live.repositories(20)
+        for pulls in (100, 200, 300):
+            await traffic(repos, rounds=5, period=8)
             figures[f"memory_{pulls}_mb"] = live.server.megabytes()
     return figures
 

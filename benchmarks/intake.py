@@ -20,8 +20,8 @@ from bot.store.tables import deliveries
 
 PACKAGES = ("probot@14.3.2", "@octokit/webhooks-examples@7.6.1")
 PAYLOAD_BYTES = 24 * 1024
-RUNS = 9
-DELIVERIES = 6000
+RUNS = 7
+DELIVERIES = 10_000
 
 _HOME = Path(__file__).parents[1] / ".cache" / "probot"
 

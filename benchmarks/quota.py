@@ -37,9 +37,11 @@ async def measure(quick: bool) -> Figures:
         "lap_points": points(lap),
         "lap_writes": sum(each.is_write for each in lap),
         "ci_storm_reads": storm.reads,
-        "ci_storm_delay_s": (storm.verdict_after - (await ci_storm(1)).verdict_after).total_seconds(),
     }
-    for twist in () if quick else get_args(Twist):
+    if quick:
+        return figures
+    figures["ci_storm_delay_s"] = (storm.verdict_after - (await ci_storm(1)).verdict_after).total_seconds()
+    for twist in get_args(Twist):
         figures[f"lap_requests_{twist}"] = len(await failed_lap(twist))
     return figures
 

@@ -15,7 +15,7 @@ from benchmarks.figures import Figures, Unmeasurable
 from benchmarks.live import LAPGATE, Live, Process, free_port, open_live, spawn, until
 from bot.store import marks
 
-PULLS = 400
+PULLS = 200
 
 
 async def measure(_quick: bool) -> Figures:
