@@ -5,7 +5,7 @@ import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,9 @@ class SQLite(Database):
 
     def __init__(self, url: URL) -> None:
         super().__init__()
+        # It holds private diffs. SQLite gives its journals the same mode, and reports a bad path itself.
+        with suppress(OSError):
+            Path(url.database or "").touch(0o600, exist_ok=False)
         self._engine = create_engine(
             url, hide_parameters=True, connect_args={"timeout": _BUSY_SECONDS, "isolation_level": None}
         )

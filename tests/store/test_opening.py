@@ -28,6 +28,12 @@ async def test_the_migrations_build_the_declared_schema(store):
     assert await store.database.read(lambda db: db.scalar(VERSION)) == REVISION
 
 
+async def test_a_new_sqlite_database_is_its_owners_alone(tmp_path):
+    async with open_store(f"sqlite:///{tmp_path}/new.db"):
+        modes = {file.name: file.stat().st_mode & 0o777 for file in tmp_path.iterdir()}
+    assert modes == dict.fromkeys(("new.db", "new.db-wal", "new.db-shm"), 0o600)
+
+
 async def test_processes_can_migrate_at_the_same_moment(database_url):
     pipes = {"stdin": asyncio.subprocess.PIPE, "stdout": asyncio.subprocess.PIPE}
     command = (sys.executable, "-c", OPEN_ON_CUE, database_url)
