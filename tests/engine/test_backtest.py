@@ -119,6 +119,14 @@ async def test_a_rebase_is_no_round_and_keeps_an_approval_that_github_moved(past
     assert (result.outcome, result.rounds) == ("converged", 1)
 
 
+async def test_whoever_wrote_one_of_its_first_commits_is_no_pass(past):
+    past.repo.push({"b.py": "b\n"}, by="maintainer", branch="shared", parent=past.repo.branches["main"])
+    pull = past.open(branch="shared")
+    past.review(pull, by="maintainer")
+    pull.merge()
+    assert verdicts(await past.result()) == []
+
+
 async def test_a_failure_counts_until_its_rerun(past):
     pull = past.open("failure")
     past.ci(pull, "success")

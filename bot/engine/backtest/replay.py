@@ -44,6 +44,7 @@ def _let_time_pass(journal: Journal, until: datetime) -> None:
 def _observe(
     journal: Journal, history: History, snapshot: Snapshot, formats: Mapping[str, BotFormat]
 ) -> None:
+    """In the order of a live pass's `observe`, less the seats' results and the acts, which history lacks."""
     subject.describe(journal, snapshot)
     pull = snapshot.pull
     if pull is None or snapshot.status != "open":
@@ -58,14 +59,20 @@ def _observe(
     listed = [seat.bot for seat in journal.state.plan.seats if seat.bot and seat.listed]
     for seat, message in bots.new_messages(journal.state, read_bots(snapshot, formats, listed)):
         bots.hear_bot(journal, pull, seat, message, diff)
-    if ci.wants_scan(journal.state):
+    if journal.state.stage != "hitl" and ci.wants_scan(journal.state):
         journal.record(e.ScanRead(Scan()))
 
 
 def _see_head(journal: Journal, history: History, pull: Pull) -> None:
     state, diff = journal.state, history.diffs[pull.head]
-    revision, pusher = heads.revision_of(diff), history.push_at(journal.now).by
+    revision = heads.revision_of(diff)
     is_change = revision.id != state.revision.id
-    heads.see_head(journal, pull, revision, [pusher] if pusher and is_change else [])
+    heads.see_head(journal, pull, revision, _pushers(journal, history, pull) if is_change else ())
     if state.head and state.findings:
         heads.move_findings(journal, history.diffs[state.head_sha], diff)
+
+
+def _pushers(journal: Journal, history: History, pull: Pull) -> set[str]:
+    """At the first head, whoever wrote one of its commits counts too."""
+    authors = () if journal.state.head else (commit.author for commit in pull.commits)
+    return set(filter(None, (history.push_at(journal.now).by, *authors)))
