@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def backtest(
-    repo: Annotated[str, typer.Argument(metavar="OWNER/REPO", parser=repo_name, show_default=False)],
+    repo: Annotated[str, typer.Argument(metavar="OWNER/REPO", parser=repo_name, help="Or its address.")],
     last: Annotated[int, typer.Option(min=1, max=1000, help="How many of the newest pull requests.")] = 50,
     policy: Annotated[
         Path | None, typer.Option(exists=True, dir_okay=False, help="In place of the repository's own.")

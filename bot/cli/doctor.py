@@ -18,7 +18,7 @@ _MARKS = {"ok": ("ok", "green"), "warning": ("warn", "yellow"), "failure": ("FAI
 
 def doctor(
     repo: Annotated[
-        str | None, typer.Argument(metavar="[OWNER/REPO]", parser=repo_name, help="Also check this one.")
+        str | None, typer.Argument(metavar="OWNER/REPO", parser=repo_name, help="Also check this one.")
     ] = None,
 ) -> None:
     """Check the App, the database, the models and a repository. Changes nothing; exits 1 on any failure."""

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 RepoName = Annotated[
-    str | None, typer.Argument(metavar="[OWNER/REPO]", parser=repo_name, help="All repositories if left out.")
+    str | None, typer.Argument(metavar="OWNER/REPO", parser=repo_name, help="All repositories if left out.")
 ]
 
 _FAILING_SHOWN = 20
@@ -62,7 +62,8 @@ def with_store(use: Callable[["Store"], Awaitable[T]], *, create: bool = False) 
         url = parse_url(database_url)
         # Run in the wrong folder, `lapgate pause` would otherwise pause a new, empty database.
         if url.drivername == "sqlite" and not create and not (path := Path(url.database or "")).exists():
-            fail(f"There is no database at {path.resolve()}. Set DATABASE_URL, or run `lapgate migrate`.")
+            fix = "Run this in the folder of `lapgate serve`, or set DATABASE_URL."
+            fail(f"There is no database at {path.resolve()}. {fix}")
         return asyncio.run(run(database_url))
 
 

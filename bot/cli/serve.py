@@ -11,7 +11,7 @@ def serve(
     host: Annotated[str | None, typer.Option(help="The address to listen on, in place of HOST.")] = None,
     port: Annotated[int | None, typer.Option(min=0, max=65535, help="In place of PORT.")] = None,
 ) -> None:
-    """Take webhooks and referee pull requests."""
+    """Take webhooks and referee pull requests. With no App yet, print a link that creates one."""
     from bot.cli import process
     from bot.engine.settings import load_settings
 

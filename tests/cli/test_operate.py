@@ -1,5 +1,6 @@
 import asyncio
 import json
+import re
 
 import pytest
 from typer.testing import CliRunner
@@ -41,6 +42,10 @@ def test_pausing_in_the_wrong_folder_fails_and_makes_no_database(lapgate, tmp_pa
     assert result.exit_code == 1
     assert "no database at" in result.stderr
     assert list(tmp_path.iterdir()) == []
+
+
+def test_it_tells_its_version():
+    assert re.fullmatch(r"lapgate \d+\.\d+\S*\n", CliRunner().invoke(app, ["--version"]).stdout)
 
 
 def test_a_bad_setting_is_one_line(lapgate):
