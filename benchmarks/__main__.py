@@ -5,6 +5,7 @@ import asyncio
 import json
 import sys
 import time
+import traceback
 from collections.abc import Callable, Coroutine
 
 from rich.console import Console
@@ -43,6 +44,7 @@ def main() -> None:
     options = parser.parse_args()
 
     figures: Figures = {}
+    failed = []
     for name in options.only or (QUICK if options.quick else TARGETED if options.json else ALL):
         started = time.perf_counter()
         try:
@@ -50,12 +52,17 @@ def main() -> None:
             print(f"Measured {name} in {time.perf_counter() - started:.0f} s.", file=sys.stderr)
         except Unmeasurable as lack:
             print(f"Did not measure {name}: {lack}.", file=sys.stderr)
+        except Exception:  # The minutes spent on the others are not lost for it.
+            traceback.print_exc()
+            failed.append(name)
     if options.json:
         print(json.dumps({key: figures[key] for key in TARGETS if key in figures}))
     elif options.markdown:
         print(tables(figures))
     else:
         Console().print(Markdown(tables(figures)))
+    if failed:
+        sys.exit(f"These measurements failed: {', '.join(failed)}.")
 
 
 if __name__ == "__main__":

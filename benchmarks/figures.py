@@ -60,10 +60,10 @@ DETAILS: dict[str, tuple[str, ...]] = {
     "Milliseconds for the board: all, one repository, one lane": ("board_ms", "board_of_repo_ms", "lane_ms"),
     "Milliseconds for a subject's page, and its JSON": ("subject_ms", "subject_json_ms"),
     "Milliseconds for trends: by default, and of a year": ("trends_ms", "trends_of_year_ms"),
-    "Milliseconds for `/api/state`: one subject, one page, 100 escalated": (
+    "Milliseconds for `/api/state`: one subject, a page, a page of escalated ones": (
         "api_state_one_ms",
         "api_state_ms",
-        "api_state_100_escalated_ms",
+        "api_state_escalated_ms",
     ),
     "Milliseconds for `/metrics`": ("metrics_ms",),
     "Milliseconds for `lapgate explain`: its work, the whole process": ("explain_ms", "explain_process_ms"),
@@ -77,18 +77,15 @@ DETAILS: dict[str, tuple[str, ...]] = {
 
 
 def tables(figures: Figures) -> str:
-    """As Markdown. A figure that neither list names is shown under its key."""
+    """As Markdown. A figure that no row names is shown under its key."""
     targets = [
         (f"`{key}`", target.what, f"{target.bound} {target.limit:g}", _judged(figures[key], target))
         for key, target in TARGETS.items()
         if key in figures
     ]
-    details = [
-        (what, "; ".join(_number(figures[key]) for key in keys))
-        for what, keys in DETAILS.items()
-        if keys[0] in figures
-    ]
-    named = {*TARGETS, *(key for keys in DETAILS.values() for key in keys)}
+    shown = {what: keys for what, keys in DETAILS.items() if figures.keys() >= set(keys)}
+    details = [(what, "; ".join(_number(figures[key]) for key in keys)) for what, keys in shown.items()]
+    named = {*TARGETS, *(key for keys in shown.values() for key in keys)}
     details += [(key, _number(figure)) for key, figure in figures.items() if key not in named]
     both = (_table(("Key", "What", "Target", "Measured"), targets), _table(("What", "Measured"), details))
     return "\n\n".join(filter(None, both))
