@@ -74,11 +74,9 @@ def test_outside_text_stays_text():
         assert text.count("<details>") == text.count("</details>")
 
 
-@pytest.mark.parametrize(
-    ("text", "number"), [("A long finding. " * 60, 500), ("🙂" * 900, 210)], ids=["words", "wide"]
-)
-def test_hundreds_of_findings_and_failures_fit(text, number):
-    bodies, title, check, payload = everything(text, number)
+@pytest.mark.parametrize("text", ["A long finding. " * 60, "🙂" * 900], ids=["words", "wide"])
+def test_five_hundred_findings_and_failures_fit(text):
+    bodies, title, check, payload = everything(text, 500)
     for body in bodies:
         assert len(body) < 60_000
         assert "**F1**" in body
