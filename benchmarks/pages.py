@@ -49,7 +49,7 @@ _PAGES = {
     "trends": "/trends",
     "trends_of_year": "/trends?days=364",
     "api_state": "/api/state",
-    "api_state_100_escalated": "/api/state?stage=hitl&limit=100",
+    "api_state_escalated": "/api/state?stage=hitl",
     "api_state_one": "/api/state?repo=acme/repo-1&number=1",
     "metrics": "/metrics",
 }
