@@ -50,7 +50,7 @@ def judge(state: ConvergenceLedger, now: datetime) -> Ci:
         return Ci("open", needs=workflows or (Need("check_absent"),))
     if not (scan and scan.readable) and not _waits_no_longer(state):
         return Ci("open", needs=(Need("check_unreadable", "code scanning"),), changes_at=now + SCAN_RETRY)
-    all_named_have_spoken = bool(_required(state)) and succeeded and not _absent(state)
+    all_named_have_spoken = not must_settle(state) and succeeded and not _absent(state)
     if now < settled_at and (failures or not all_named_have_spoken):
         return Ci("open", changes_at=settled_at)
     return Ci("green")

@@ -128,7 +128,7 @@ def _at_gate(state: ConvergenceLedger, now: datetime) -> Decision:
         return Decision([e.StageEntered("ready", "draft")])
     if state.claimed_at and not state.lap:
         return _hold(state, _for_author(state, "claim"), now)
-    if not state.approval and (found := oscillation.reverted(state)):
+    if found := oscillation.reverted(state):
         return Decision(verdicts.oscillating(state, Causes(findings=found.findings), found, now))
     match outcome := gate.assess(state, now):
         case Record(events):

@@ -43,6 +43,8 @@ class Finding:
     text: str
     severity: Severity = "major"
     place: Place = Place()
+    code_then: str = ""
+    """Its line as it read when last raised; `place` follows the line through later pushes."""
     url: str | None = None
     status: FindingStatus = "open"
     seats: tuple[str, ...] = ()

@@ -149,7 +149,7 @@ def _disputed(state: ConvergenceLedger, escalation: Escalation, url: str | None)
         return ""
 
     def dispute(finding: Finding) -> str:
-        line = code(finding.place.code, 300) if finding.place.code else ""
+        line = code(finding.code_then, 300) if finding.code_then else ""
         return blocks(causes.finding_heading(state, finding), line, block(finding.text, 600))
 
     return fitted(findings, dispute, 6000, "finding", url, "\n\n")

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from bot.engine.passes import report_failure
 from bot.sandbox.github import FAULT_KINDS
 from bot.sandbox.scenario import play
 
@@ -134,3 +135,21 @@ async def test_a_handoff_is_not_given_up_when_a_new_token_is_rejected_too():
         )
         await story.check(conclusion="failure")
         await story.expect(stage="ready", handoffs=1)
+
+
+async def test_trouble_takes_back_a_success_but_not_that_of_a_merged_pull_request():
+    async def is_withdrawn_by_trouble(pull):
+        services = story.rig.engine.services
+        subject = await services.store.find("acme/shop", pull.number)
+        await report_failure(services, subject.id, "GitHub answered 502")
+        return pull.check_run().conclusion is None
+
+    async with play() as story:
+        pulls = []
+        for name in ("a.py", "b.py"):
+            pulls.append(await story.open(files={name: "x = 1\n"}))
+            await story.check()
+            await story.review()
+        pulls[0].merge()  # its delivery has yet to arrive
+
+        assert [await is_withdrawn_by_trouble(pull) for pull in pulls] == [False, True]

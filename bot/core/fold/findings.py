@@ -77,6 +77,7 @@ def _upheld(finding: Finding | None, raised: Raised, opinion: Opinion) -> Findin
         text=remark.text,
         severity=max(held_by.values(), key=rank),
         place=remark.place if remark.place.path else finding.place,
+        code_then=remark.place.code,
         url=remark.url or finding.url,
         seats=seats,
         held_by=held_by,

@@ -46,7 +46,9 @@ async def report_failure(services: Services, subject_id: int, error: str) -> Non
     github = services.github.repo(case.subject.repo)
     snapshot = await github.snapshot(case.subject.number)
     pull = snapshot.pull
-    if pull is None or (pull.check and pull.check.state not in ("pending", "success")):
+    if pull is None or snapshot.status != "open":
+        return  # nothing would ever mend the check of one that has just been merged
+    if pull.check and pull.check.state not in ("pending", "success"):
         return
     if write := put_check(pull.head, trouble_report(error), pull.check):
         await github.write(snapshot, write)

@@ -22,6 +22,9 @@ PULL = REPO + "/pulls/{pull_number}"
 FILE_LIMIT = 3_000
 COMMIT_LIMIT = 250
 
+COPILOT_REVIEWER = "copilot-pull-request-reviewer[bot]"
+"""The one reviewer that can be requested without being a collaborator."""
+
 
 class ReviewRequest(Body):
     reviewers: tuple[str, ...] = ()
@@ -103,7 +106,9 @@ def list_review_comments(call: Call) -> Reply:
 @route("POST", PULL + "/requested_reviewers", "pull_requests:write", creates=True)
 def request_reviewers(call: Call) -> Reply:
     pull, request = _pull(call), call.body(ReviewRequest)
-    people = [call.github.accounts.get(login.lower()) for login in request.reviewers]
+    people = [
+        call.github.accounts.get(login.lower()) for login in request.reviewers if login != COPILOT_REVIEWER
+    ]
     if pull.author in people:
         raise Refused(422, "Review cannot be requested from pull request author.")
     teams_exist = all(slug in call.repository.owner.teams for slug in request.team_reviewers)
