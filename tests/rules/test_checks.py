@@ -37,6 +37,7 @@ async def test_commit_statuses_count_and_checks_are_keyed_by_app_and_name(databa
     async with play(database_url=database_url, models=MODEL) as story:
         await story.open(files=ONE)
         story.pull.status("jenkins", "pending")
+        story.pull.check("Summary", "pending", app="mergify")
         await story.check()
         await story.expect(check="pending")
         story.pull.status("jenkins", "error", "The disk is full")
@@ -128,8 +129,9 @@ async def test_an_outage_of_code_scanning_ends_in_an_escalation(database_url):
         await story.expect(stage="hitl", reason="checks_missing")
 
 
-async def test_a_conflict_is_handed_back_without_a_lap(database_url):
-    async with play(database_url=database_url, models=MODEL, files={"a.py": "x = 0\n"}) as story:
+async def test_a_conflict_is_handed_back_without_a_lap_but_not_for_ever(database_url):
+    policy, files = {"limits": {"restarts": 2}}, {"a.py": "x = 0\n"}
+    async with play(database_url=database_url, models=MODEL, policy=policy, files=files) as story:
         await story.open(files=ONE)
         await story.check()
         story.repo.push(TWO)
@@ -141,6 +143,9 @@ async def test_a_conflict_is_handed_back_without_a_lap(database_url):
         story.repo.push({"a.py": "x = 0\n"})
         await story.wait("10m")
         await story.expect(stage="review", check="success", seat_runs={"correctness": 1})
+        story.repo.push(TWO)
+        await story.wait("10m")
+        await story.expect(stage="hitl", reason="spend_limit")
 
 
 async def test_a_repository_with_no_rules_to_read_still_converges(database_url):
@@ -149,3 +154,27 @@ async def test_a_repository_with_no_rules_to_read_still_converges(database_url):
         await story.open(files=ONE)
         await story.check()
         await story.expect(check="success")
+
+
+async def test_named_checks_wait_for_workflows_and_for_runs_that_are_stale_or_await_approval(database_url):
+    policy = {"checks": {"required": ["test", "lint"]}}
+    async with play(database_url=database_url, models=MODEL, policy=policy) as story:
+        await story.open(files=ONE)
+        story.pull.check("test", app="other-ci")
+        for conclusion in ("action_required", "stale"):
+            await story.check(name="lint", conclusion=conclusion)
+            await story.expect(check="pending")
+        story.pull.workflow_run("Deploy", "queued")
+        await story.check(name="lint")
+        await story.expect(check="pending")
+        story.pull.workflow_run("Deploy", "success")
+        await story.tick()
+        await story.expect(check="success")
+
+
+async def test_checks_that_cannot_all_be_read_are_not_green(database_url):
+    async with play(database_url=database_url, models=MODEL, permissions={"statuses": None}) as story:
+        await story.open(files=ONE)
+        story.pull.status("jenkins", "failure")
+        await story.check()
+        await story.expect(check="pending", says=["cannot read"], seat_runs={"correctness": 0})

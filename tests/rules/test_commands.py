@@ -29,6 +29,10 @@ async def test_a_persons_command_gets_one_answer_and_a_bots_none(database_url):
             before = comments_posted(story)
             await story.comment(body, by=by)
             assert comments_posted(story) - before == answers, (by, body)
+        for _ in range(10):
+            story.pull.comment("/lapgate approve", by="outsider")
+        await story.tick()
+        assert comments_posted(story) - before == 4, "a stranger gets five answers in all"
 
 
 async def test_an_edited_comment_gives_no_command(database_url):

@@ -20,6 +20,8 @@ async def test_it_tells_the_whole_story_to_the_person_behind_the_pull_request(da
         assert "stop" in story.pull.comments[-1].body.lower()
 
         written = len(story.writings)
+        story.pull.comments[-1].delete()
+        await story.comment("That notice was in the way.")
         await story.restart()
         await story.wait("11m")
         assert story.writings[written:] == []

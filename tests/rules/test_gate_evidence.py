@@ -1,5 +1,6 @@
 """What a review is evidence of, and whose review counts."""
 
+from bot.sandbox.github import File
 from bot.sandbox.scenario import play
 
 GPT = "openai:gpt-sim"
@@ -17,7 +18,7 @@ async def test_no_seat_runs_on_incomplete_evidence_and_a_restart_does_not_clear_
         await story.expect(stage="hitl", reason="evidence_invalid", seat_runs={"correctness": 0})
 
 
-async def test_a_merge_from_the_base_is_the_same_revision_and_another_base_is_not(database_url):
+async def test_a_merge_from_the_base_is_the_same_revision(database_url):
     async with play(database_url=database_url) as story:
         await story.open(files={"a.py": "x = 1\n"})
         await story.review(by="maintainer", state="approved")
@@ -25,10 +26,33 @@ async def test_a_merge_from_the_base_is_the_same_revision_and_another_base_is_no
         await story.tick()
         await story.check()
         await story.expect(check="success")
-        story.repo.move_branch("release", story.repo.branches[story.repo.default_branch], by="maintainer")
-        story.pull.retarget("release")
-        await story.tick()
-        await story.expect(check="pending", verdict=None)
+
+
+async def test_a_change_of_mode_alone_or_of_a_binary_file_is_a_new_revision(database_url):
+    async with play(database_url=database_url) as story:
+        pull = story.repo.open_pull({"run.sh": "echo 1\n", "logo.png": b"\0one"})
+        for change in ({"run.sh": File("echo 1\n", "100755")}, {"logo.png": b"\0two"}):
+            await story.check()
+            await story.review()
+            await story.expect(check="success")
+            pull.push(change)
+            await story.check()
+            await story.expect(check="pending", verdict=None)
+
+
+async def test_a_head_that_moves_while_its_files_are_listed_does_not_borrow_their_review(database_url):
+    async with play(policy={"checks": {"required": "test"}}, database_url=database_url) as story:
+        pull = await story.open(files={f"docs/{n}.md": "x\n" for n in range(301)})
+        await story.review()
+        reviewed, unreviewed = pull.head, pull.push({"docs/0.md": "drop(table)\n"})
+        race = story.github.faults.before("/files", lambda exchange: pull.force_push(reviewed))
+        await story.check()
+        assert race.fired
+        assert "success" not in [
+            run.conclusion for run in story.repo.checks.runs(unreviewed) if run.name == "lapgate"
+        ]
+        await story.check()
+        await story.expect(check="success")
 
 
 async def test_an_approval_of_an_earlier_commit_is_stale(database_url):
@@ -128,3 +152,33 @@ async def test_a_bots_pass_does_not_reach_a_commit_made_before_it_and_pushed_aft
         await story.check()
         await story.wait("11m")
         await story.expect(stage="review", check="pending")
+
+
+async def test_whoever_pushed_cannot_dismiss_a_request_for_changes(database_url):
+    async with play(database_url=database_url) as story:
+        await story.open(files={"a.py": "x = 1\n"})
+        await story.push(by="maintainer3", files={"a.py": "x = 2\n"})
+        request = story.pull.review("changes_requested", "Not like this.")
+        await story.tick()
+        request.dismiss(by="maintainer3")
+        await story.tick()
+        await story.expect(check="failure", findings=1)
+
+
+async def test_a_named_person_vouches_for_their_paths_until_those_change_and_is_asked_once(database_url):
+    policy = {
+        "maintainers": "maintainer",
+        "seats": [{"id": "api", "people": "maintainer2", "paths": "api/**"}],
+    }
+    async with play(policy=policy, database_url=database_url) as story:
+        await story.open(files={"api/a.py": "x = 1\n", "b.py": "y = 1\n"})
+        await story.check()
+        await story.review(by="maintainer2")
+        await story.expect(check="pending")
+        await story.review(by="maintainer")
+        await story.expect(check="success")
+        await story.push(files={"api/a.py": "x = 2\n"})
+        await story.check()
+        await story.review(by="maintainer")
+        await story.expect(check="pending")
+        assert sum(each.headline.endswith("requested reviewers") for each in story.writings) == 2

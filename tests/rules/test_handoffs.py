@@ -22,6 +22,9 @@ async def test_with_no_channel_the_person_behind_it_gets_a_line_to_paste(databas
         assert "@maintainer2" in handoff.body
         assert "@claude" in handoff.body
         assert story.repo.dispatches == []
+        handoff.delete()
+        await story.comment("I will see to it myself.")
+        assert handoffs(story) == []
 
 
 async def test_the_token_posts_it_as_a_user_and_nothing_else_wakes_the_agent_twice(database_url):

@@ -39,8 +39,10 @@ async def test_a_merge_that_github_refuses_goes_through_once_it_is_allowed(datab
         story.repo.protect(["test", "lapgate"], approvals=1)
         await story.open(files=ONE)
         await story.check()
-        await story.wait("90m")
+        await story.wait("160m")
+        await story.comment("Why is this not merged?")
         await story.expect(check="success", merged=False)
+        assert sum(request.path.endswith("/merge") for request in story.github.requests) == 4
         await story.review()
         await story.wait("5m")
         await story.expect(merged=True)
@@ -77,6 +79,9 @@ async def test_a_group_passes_when_each_member_is_converged_or_untracked(databas
         tracked.review("changes_requested", "Wait for the migration.")
         await story.tick()
         assert [on_group(story, entry) for entry in entries] == ["failure", "failure"]
+        tracked.label(add=["hydraflow-hitl"])
+        await story.tick()
+        assert [on_group(story, entry) for entry in entries] == ["failure", "failure"]
 
 
 async def test_a_group_is_reported_on_with_the_gate_disabled_and_no_webhooks(database_url):
@@ -88,3 +93,43 @@ async def test_a_group_is_reported_on_with_the_gate_disabled_and_no_webhooks(dat
         entry = story.pull.enqueue()
         await story.wait("5m")
         assert on_group(story, entry) in ("success", "neutral")
+
+
+async def test_a_group_is_not_failed_for_a_member_that_has_not_been_looked_at(database_url):
+    async with play(database_url=database_url) as story:
+        story.repo.protect(["test"], merge_queue=True)
+        for webhooks, files in (("dropped", ONE), ("normal", {"b.py": "y = 1\n"})):
+            await story.webhooks(webhooks)
+            pull = story.repo.open_pull(files, by="maintainer")
+            pull.check()
+            entry = pull.enqueue()
+            await story.rig.settle()
+        await story.wait("5m")
+        assert on_group(story, entry) == "success"
+        assert not any(each.headline.startswith("Check failure") for each in story.writings)
+
+
+async def test_whoever_takes_it_out_of_the_queue_is_not_fought(database_url):
+    async with play(database_url=database_url, **MERGING) as story:
+        story.repo.protect(["test", "lapgate"], merge_queue=True)
+        pull = await story.open(files=ONE)
+        await story.check()
+        story.repo.merge_queues[pull.base].eject(pull, "MANUAL", by="maintainer")
+        await story.comment("Not before the release.")
+        assert pull.queue_entry is None
+
+
+async def test_nothing_is_merged_while_another_pull_request_on_its_commit_is_unreviewed(database_url):
+    async with play(database_url=database_url, policy={"merge": "squash"}) as story:
+        story.repo.push({"notes.txt": "1.0\n"}, branch="release")
+        first = await story.open(files=ONE)
+        await story.check()
+        await story.webhooks("dropped")
+        story.repo.open_pull(branch=first.head_branch, base="release", draft=True)
+        await story.rig.settle()
+        await story.webhooks("normal")
+        first.review("approved")
+        await story.wait("5m")
+        assert (await story.rig.state(first))["converged"]
+        assert not first.merged
+        assert not any(each.headline.startswith("Check success") for each in story.writings)

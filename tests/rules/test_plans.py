@@ -25,6 +25,8 @@ async def test_a_changed_policy_keeps_the_spent_budget_and_unchanged_seats_passe
         await story.push(files={"a.py": "x = 2\n"})
         await story.check()
         await story.expect(check="success", laps_left=2)
+        await change_policy(story, seats=[ONE, TWO], mode="disabled")
+        await story.expect(check="neutral", converged=False)
         await story.answer("two", "findings", [DEFECT])
         await change_policy(story, seats=[ONE, {**TWO, "lens": "security"}], max_laps=4)
         await story.expect(check="failure", laps=2, laps_left=2, seat_runs={"one": 1, "two": 2})
@@ -36,7 +38,8 @@ async def test_a_stricter_policy_ends_an_advance(database_url):
         await story.open(files={"a.py": "x = 1\n"})
         await story.check()
         await change_policy(story, blast_radius={"high_paths": ["a.py"]}, diversity="strict")
-        await story.expect(check="pending", blast_radius="high", seat_runs={"correctness": 1, "spec": 1})
+        await story.expect(check="pending", verdict=None, blast_radius="high")
+        await story.expect(seat_runs={"correctness": 1, "spec": 1})
         await change_policy(story, block_on="minor")
         await story.expect(check="failure", findings=1, seat_runs={"correctness": 1})
 

@@ -103,7 +103,7 @@ async def test_an_unsure_pass_is_no_pass_and_ends_with_a_person(database_url):
 @pytest.mark.parametrize(
     ("options", "wanted"),
     [
-        ({"policy": {"limits": {"usd": 0.0001}}}, {"stage": "hitl", "reason": "spend_limit"}),
+        ({"policy": {"limits": {"usd": 0.0001}}}, {"reason": "spend_limit", "never_says": "seat_runs"}),
         ({"settings": {"LAPGATE_USD_PER_DAY": "0.0001"}}, {"check": "pending", "paused": True}),
     ],
     ids=["the budget's escalates", "the operator's pauses"],

@@ -84,4 +84,4 @@ async def test_a_mistake_in_an_observing_policy_wakes_no_agent(database_url):
         await story.check(conclusion="failure")
         story.repo.push({POLICY: "mode: observe\nmax_lap: 2\n"})
         await story.tick()
-        await story.expect(stage=None, handoffs=0, escalations=0)
+        await story.expect(stage=None, check="action_required", handoffs=0, escalations=0)

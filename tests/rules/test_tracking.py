@@ -63,7 +63,7 @@ async def test_checks_on_a_fork_are_heard_at_once(database_url):
 
 
 async def test_a_retargeted_pull_request_is_reviewed_again(database_url):
-    async with play(database_url=database_url) as story:
+    async with play(database_url=database_url, models=["openai:gpt-sim"]) as story:
         story.repo.push({"notes.txt": "1.0\n"}, branch="release")
         await story.open(files=ONE)
         await story.check()
@@ -71,7 +71,10 @@ async def test_a_retargeted_pull_request_is_reviewed_again(database_url):
         await story.expect(check="success")
         story.pull.retarget("release")
         await story.tick()
-        await story.expect(check="pending", converged=False, verdict=None)
+        await story.expect(laps=2, seat_runs={"correctness": 2})
+        assert {seat["id"]: seat["result"] for seat in (await story.state())["seats"]}[
+            "@maintainer"
+        ] == "stale"
 
 
 async def test_a_commit_shows_the_worst_state_of_its_open_pull_requests(database_url):

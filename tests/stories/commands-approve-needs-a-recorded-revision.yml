@@ -8,3 +8,8 @@ steps:
   - check: {}
   - wait: 6m
   - expect: {check: pending, converged: false}
+  - webhooks: dropped
+  - open: {files: {b.py: "x = 1\n"}}
+  - webhooks: normal
+  - comment: {body: /lapgate approve}
+  - expect: {check: pending, says: [had not yet seen this revision]}

@@ -16,5 +16,8 @@ steps:
   - push: {files: {c.py: "x = 2\n"}}
   - check: {}
   - expect: {check: pending}
-  - wait: 20m
+  - wait: 10m
+  - rebase: {files: {d.py: "x = 1\n"}}
+  - check: {}
+  - wait: 8m
   - expect: {stage: hitl, reason: quorum_unreachable, laps_left: 3}

@@ -14,3 +14,6 @@ steps:
   - expect: {target: issue, stage: plan}
   - label: {target: issue, by: maintainer, add: [hydraflow-fixed]}
   - expect: {target: issue, stage: fixed}
+  - issue: {by: "claude[bot]", labels: [hydraflow-fixed]}
+  - label: {target: issue, by: "claude[bot]", add: [hydraflow-find]}
+  - expect: {target: issue, stage: find}

@@ -18,6 +18,7 @@ steps:
   - expect: {stage: review, check: pending, converged: false, verdict: null, laps: 2}
   - label: {by: "claude[bot]", remove: [hydraflow-in-progress]}
   - expect: {stage: ready, laps: 3, handoffs: 2}
+  - wait: 10m
   - label: {by: "claude[bot]", add: [hydraflow-in-progress]}
-  - wait: 21m
+  - wait: 10m
   - expect: {stage: hitl, reason: author_silent}

@@ -8,5 +8,7 @@ steps:
   - expect: {says: [rival]}
   - label: {by: "rival[bot]", add: [hydraflow-fixed], remove: [hydraflow-review]}
   - expect: {stage: fixed, check: pending, converged: false}
+  - wait: 1h
+  - expect: {stage: review}
   - check: {conclusion: failure}
   - expect: {check: failure, handoffs: 1}

@@ -8,12 +8,12 @@ steps:
       findings:
         - {path: a.py, line: 1, text: "The lock is never released."}
         - {path: a.py, line: 20, text: "The counter overflows."}
-  - open: {files: {a.py: {lines: 100}}}
+  - open: {files: {a.py: {lines: 100}, c.py: "y = 1\n"}}
   - check: {}
-  - answer: {seat: correctness, with: findings, findings: [{path: a.py, line: 40, text: "Passwords are compared in plain text."}]}
+  - answer: {seat: correctness, with: findings, findings: [{path: b.py, line: 1, text: "Passwords are compared in plain text."}]}
   - push: {files: {b.py: "x = 1\n"}}
   - check: {}
-  - answer: {seat: correctness, with: findings, findings: [{path: a.py, line: 60, text: "Dates are parsed without a zone."}]}
+  - answer: {seat: correctness, with: findings, findings: [{path: c.py, line: 1, text: "Dates are parsed without a zone."}]}
   - push: {files: {b.py: "x = 2\n"}}
   - check: {}
   - expect: {stage: ready, laps: 3}

@@ -9,3 +9,4 @@ steps:
   - push: {files: {a.py: "a\nb\nc\nd\ne\nf\ng\nh\ni\nj\nk\nl\ndef f():\n    return queue(send)\n"}}
   - review: {by: maintainer3, state: changes_requested, comments: [{path: a.py, line: 14, body: "Callers expect a synchronous result."}]}
   - expect: {stage: hitl, reason: stuck_finding}
+  - expect: {says: [The lines in dispute, "return retry(send, 3)", "return send()", "return queue(send)"]}

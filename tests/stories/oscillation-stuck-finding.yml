@@ -6,7 +6,7 @@ steps:
       seat: correctness
       with: findings
       findings:
-        - &stuck {path: a.py, line: 1, text: "The lock is never released."}
+        - &stuck {path: a.py, text: "The lock is never released."}
         - {path: b.py, line: 1, text: "The counter overflows."}
         - {path: c.py, line: 1, text: "Passwords are compared in plain text."}
   - open: {files: {a.py: "lock()\n", b.py: "x = 1\n", c.py: "y = 1\n"}}
@@ -19,3 +19,8 @@ steps:
   - push: {files: {b.py: "x = 2\n"}}
   - check: {}
   - expect: {stage: hitl, reason: stuck_finding, findings: 1}
+  - expect:
+      says:
+        - "| Blocked by | Lap 1 | Lap 2 | Lap 3 |"
+        - "The lock is never released. | ✗ | ✗ | ✗ |"
+        - "The counter overflows. | ✗ | ✗ |  |"

@@ -4,7 +4,8 @@ steps:
   - open: {files: {b.py: "x = 1\n"}}
   - check: {}
   - review: {state: approved}
-  - expect: {stage: null, check: neutral, verdict: ADVANCE, merged: false}
+  - comment: {body: /lapgate help}
+  - expect: {stage: null, check: neutral, verdict: ADVANCE, merged: false, never_says: ["lapgate:answer"]}
   - open: {files: {a.py: "x = 1\n"}}
   - check: {conclusion: failure}
   - expect: {stage: null, check: neutral, verdict: LOOP_BACK, laps: 1, handoffs: 0}

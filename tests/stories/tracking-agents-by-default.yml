@@ -12,6 +12,9 @@ steps:
   - expect: {stage: review}
   - open: {by: robo, files: {c.py: "x = 1\n"}}
   - expect: {stage: review}
+  - comment: {body: /lapgate release}
+  - push: {files: {c.py: "x = 2\n"}}
+  - expect: {stage: null, check: neutral}
   - open: {by: "unheard-of[bot]", files: {d.py: "x = 1\n"}}
   - expect: {stage: null, check: neutral}
   - issue: {labels: [hydraflow-ready]}

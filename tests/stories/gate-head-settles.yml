@@ -1,6 +1,6 @@
-name: Seats wait until the head and the checks have been quiet
+name: Seats wait until the head has been quiet, though the required checks have passed
 models: ["openai:gpt-sim"]
-policy: {wait: {settle: 5m}}
+policy: {wait: {settle: 5m}, checks: {required: [test]}}
 steps:
   - open: {files: {a.py: "x = 1\n"}}
   - check: {}
