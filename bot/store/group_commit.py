@@ -12,6 +12,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _LARGEST_GROUP = 256
+_TURNS_TO_ARRIVE = 3
+"""Of the event loop, from a request's bytes on a socket to its item here."""
 _CROWD = 8
 _LULL_SECONDS = 0.05
 
@@ -45,10 +47,19 @@ class GroupCommit(Generic[Item, Result]):
 
     async def _write_all(self) -> None:
         while self._waiting:
+            await self._gather()
             group, self._waiting = self._waiting[:_LARGEST_GROUP], self._waiting[_LARGEST_GROUP:]
             if len(group) >= _CROWD:
                 self._crowded_at = time.monotonic()
             await self._write_group(group)
+
+    async def _gather(self) -> None:
+        """Lets in what has already arrived and is only waiting its turn on the event loop."""
+        size = 0
+        while size < len(self._waiting) < _LARGEST_GROUP:
+            size = len(self._waiting)
+            for _ in range(_TURNS_TO_ARRIVE):
+                await asyncio.sleep(0)
 
     async def _write_group(self, group: list[tuple[Item, asyncio.Future[Result]]]) -> None:
         try:
