@@ -76,6 +76,7 @@ def play(repo):
     pull.status()
     pull.enqueue().queue.eject(pull)
     repo.code_scanning.alert(pull)
+    repo.code_scanning.dismiss(repo.code_scanning.alert(pull, rule="py/weak-hash"))
     issue = repo.open_issue(labels=["a"])
     issue.close()
     issue.reopen()

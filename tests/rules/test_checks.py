@@ -90,8 +90,9 @@ async def test_only_a_grave_alert_that_the_pull_request_adds_is_red(database_url
         alert = scanning.alert(story.pull, path="a.py")
         await story.check()
         await story.expect(check="failure", says=["py/sql-injection"], seat_runs={"correctness": 1})
-        alert.state = "dismissed"
-        await story.wait("10m")
+        await story.wait("20m")
+        scanning.dismiss(alert)
+        await story.wait("2m")
         await story.expect(check="success", laps_left=3)
 
 

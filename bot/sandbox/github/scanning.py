@@ -67,10 +67,17 @@ class CodeScanning:
         line: int = 1,
         message: str = "This query depends on a user-provided value.",
     ) -> Alert:
-        """Raise an alert. Set its `state` to fix or dismiss it."""
+        """Raise an alert."""
         number, analysis = len(self.alerts) + 1, self.analyse(pull)
         self.alerts.append(Alert(number, analysis, rule, security_severity, severity, path, line, message))
         return self.alerts[-1]
+
+    def dismiss(self, alert: Alert, *, by: str = "maintainer") -> None:
+        """GitHub names no ref or commit for what a person does to an alert."""
+        alert.state = "dismissed"
+        shown = {"number": alert.number, "state": alert.state}
+        details = {"action": "closed_by_user", "alert": shown, "ref": "", "commit_oid": ""}
+        self.repository.emit("code_scanning_alert", by, details)
 
     def alerts_on(self, ref: str) -> list[Alert]:
         """A pull request shows the alerts that it inherits beside those that it adds."""
