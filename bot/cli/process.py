@@ -20,6 +20,9 @@ from bot.web.setup import Setup
 
 log = logging.getLogger(__name__)
 
+_YOUNG_OBJECTS = 20_000
+"""More than a burst of deliveries holds at once, so that theirs are freed before the collector looks."""
+
 
 def run(main: Coroutine[None, None, None]) -> None:
     with asyncio.Runner(loop_factory=auto_loop_factory()) as runner:
@@ -66,6 +69,7 @@ async def _running(settings: Settings) -> AsyncIterator[tuple[Engine, asyncio.Ev
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_: loop.call_soon_threadsafe(told_to_stop.set))
         gc.freeze()  # What start-up made lives for ever, so the collector need not walk it again.
+        gc.set_threshold(_YOUNG_OBJECTS)
         yield engine, told_to_stop
     log.info("stopped")
 

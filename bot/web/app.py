@@ -1,4 +1,4 @@
-"""The routes. Each finds the engine at `request.app.state.engine`."""
+"""The routes. Each but intake finds the engine at `request.app.state.engine`."""
 
 from starlette.applications import Starlette
 from starlette.requests import Request
@@ -16,20 +16,21 @@ _WEBHOOKS = "/api/github/webhooks"
 class _IntakeFirst(Starlette):
     """A delivery needs none of the middleware and routing, which would add a tenth to its cost."""
 
+    intake: webhooks.Intake
+
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope.get("path") == _WEBHOOKS and scope.get("method") == "POST":
-            scope["app"] = self
-            response = await webhooks.receive(Request(scope, receive))
-            await response(scope, receive, send)
+            await self.intake(scope, receive, send)
         else:
             await super().__call__(scope, receive, send)
 
 
 def create_app(engine: Engine, setting_up: setup.Setup | None = None) -> Starlette:
     """The caller opens and closes the engine."""
+    intake = webhooks.Intake(engine)
     app = _IntakeFirst(
         routes=[
-            Route(_WEBHOOKS, webhooks.receive, methods=["POST"]),
+            Route(_WEBHOOKS, intake, methods=["POST"]),
             Route("/api/state", api.state),
             Route("/api/seats/{job:int}/answer", seat_answers.answer, methods=["POST"]),
             Route("/healthz", health.healthz),
@@ -39,6 +40,7 @@ def create_app(engine: Engine, setting_up: setup.Setup | None = None) -> Starlet
         ],
         exception_handlers={StorageDown: _storage_down},
     )
+    app.intake = intake
     app.state.setup = setting_up
     app.state.engine = engine
     return app

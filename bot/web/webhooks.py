@@ -7,8 +7,10 @@ from githubkit.webhooks import verify
 from pydantic import SecretStr
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
+from starlette.types import Receive, Scope, Send
 
 from bot.engine.lifecycle import Engine
+from bot.engine.logs import BurstLog
 from bot.store.errors import StorageDown
 from bot.web.deliveries import Event, read_delivery
 from bot.web.payloads import Malformed, Payload, parse
@@ -17,6 +19,7 @@ log = logging.getLogger(__name__)
 
 LARGEST_BODY = 25 * 1024 * 1024
 _LONGEST_HEADER = 200
+_ACCEPTED = Response(status_code=202)
 
 
 class _Refusal(Exception):
@@ -25,54 +28,62 @@ class _Refusal(Exception):
         self.reason = reason
 
 
-async def receive(request: Request) -> Response:
-    engine: Engine = request.app.state.engine
-    try:
-        await _take_in(engine, request)
-        response = Response(status_code=202)
-    except _Refusal as refusal:
-        guid = request.headers.get("x-github-delivery", "")[:_LONGEST_HEADER]
-        log.warning(
-            "delivery refused: %s", refusal.reason, extra={"delivery": guid, "status": refusal.status}
+class Intake:
+    """An ASGI app."""
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self._stored = BurstLog(log, "delivery")
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        request, response = Request(scope, receive), _ACCEPTED
+        try:
+            await self._take_in(request)
+        except _Refusal as refusal:
+            guid = request.headers.get("x-github-delivery", "")[:_LONGEST_HEADER]
+            log.warning(
+                "delivery refused: %s", refusal.reason, extra={"delivery": guid, "status": refusal.status}
+            )
+            response = PlainTextResponse(refusal.reason, refusal.status)
+        self._engine.metrics.deliveries.labels(response.status_code).inc()
+        await response(scope, receive, send)
+
+    async def _take_in(self, request: Request) -> None:
+        event = await self._event_in(request)
+        delivery = read_delivery(event)
+        try:
+            is_new = await self._engine.store.receive(delivery)
+        except StorageDown as error:
+            log.error("%s", error, extra={"delivery": event.guid})
+            raise _Refusal(503, "The delivery could not be stored.") from None
+        about = event.payload.pull_request or event.payload.issue
+        self._stored.info(
+            delivery=event.guid,
+            kind=f"{event.name}.{delivery.action}" if delivery.action else event.name,
+            repo=delivery.repo and delivery.repo.name,
+            number=about and about.number,
+            repeat=not is_new,
         )
-        response = PlainTextResponse(refusal.reason, refusal.status)
-    engine.metrics.deliveries.labels(response.status_code).inc()
-    return response
 
-
-async def _take_in(engine: Engine, request: Request) -> None:
-    credentials, headers = engine.credentials, request.headers
-    if credentials is None:
-        raise _Refusal(503, "The App is not set up yet.")
-    body = await _verified_body(request, credentials.webhook_secret)
-    guid, name = headers.get("x-github-delivery", ""), headers.get("x-github-event", "")
-    if not (0 < len(guid) <= _LONGEST_HEADER and 0 < len(name) <= _LONGEST_HEADER):
-        raise _Refusal(400, "X-GitHub-Delivery or X-GitHub-Event is missing or too long.")
-    try:
-        payload = parse(_json_in(body))
-    except Malformed as error:
-        raise _Refusal(400, str(error)) from None
-    if payload is None:
-        log.warning("a payload of unknown shape is left to the sweep", extra={"delivery": guid, "kind": name})
-
-    event = Event(guid, name, engine.clock.now(), payload or Payload(), credentials.app_id, engine.app_login)
-    delivery = read_delivery(event)
-    try:
-        is_new = await engine.store.receive(delivery)
-    except StorageDown as error:
-        log.error("%s", error, extra={"delivery": guid})
-        raise _Refusal(503, "The delivery could not be stored.") from None
-    about = event.payload.pull_request or event.payload.issue
-    log.info(
-        "delivery",
-        extra={
-            "delivery": guid,
-            "kind": f"{name}.{delivery.action}" if delivery.action else name,
-            "repo": delivery.repo and delivery.repo.name,
-            "number": about and about.number,
-            "repeat": not is_new,
-        },
-    )
+    async def _event_in(self, request: Request) -> Event:
+        engine, headers = self._engine, request.headers
+        if (credentials := engine.credentials) is None:
+            raise _Refusal(503, "The App is not set up yet.")
+        body = await _verified_body(request, credentials.webhook_secret)
+        guid, name = headers.get("x-github-delivery", ""), headers.get("x-github-event", "")
+        if not (0 < len(guid) <= _LONGEST_HEADER and 0 < len(name) <= _LONGEST_HEADER):
+            raise _Refusal(400, "X-GitHub-Delivery or X-GitHub-Event is missing or too long.")
+        try:
+            payload = parse(_json_in(body))
+        except Malformed as error:
+            raise _Refusal(400, str(error)) from None
+        if payload is None:
+            log.warning(
+                "a payload of unknown shape is left to the sweep", extra={"delivery": guid, "kind": name}
+            )
+        return Event(
+            guid, name, engine.clock.now(), payload or Payload(), credentials.app_id, engine.app_login
+        )
 
 
 async def _verified_body(request: Request, secret: SecretStr | None) -> bytes:

@@ -6,7 +6,6 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 import pytest
-from structlog.testing import capture_logs
 
 from bot.core.answers import Answer, Reply
 from bot.core.evidence import FileChange
@@ -192,17 +191,17 @@ async def test_looks_are_bounded_in_number_and_size(size, reads):
     assert (len(files.reads), results[-1]) == (reads, NO_MORE)
 
 
-async def test_a_bug_is_an_internal_error_with_its_cost_and_without_its_text():
+async def test_a_bug_is_an_internal_error_with_its_cost_and_without_its_text(caplog):
     class Broken(Files):
         async def read(self, path):
             raise RuntimeError(path)
 
-    with capture_logs() as logs:
-        result, _ = await review(brief_of(), files=Broken(), looks=[{"what": "file", "path": "ghs_secret"}])
+    result, _ = await review(brief_of(), files=Broken(), looks=[{"what": "file", "path": "ghs_secret"}])
     assert result.code == "INTERNAL_ERROR"
     assert result.usage.input_tokens > 0
-    assert logs[0]["error"] == "RuntimeError"
-    assert "ghs_secret" not in repr((result, logs))
+    [logged] = caplog.records
+    assert logged.error == "RuntimeError"
+    assert "ghs_secret" not in repr((result, vars(logged)))
 
 
 async def test_a_cancelled_review_leaves_the_others_running():

@@ -1,12 +1,11 @@
 """The operator's models, ready to be asked for reviews."""
 
 import asyncio
+import logging
 import traceback
 from collections.abc import Mapping, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING
-
-import structlog
 
 from bot.core.answers import Answer, Brief, NoAnswer, Workspace
 from bot.core.evidence import Diff, FileChange, digest
@@ -17,7 +16,7 @@ from bot.seats.models.providers import BadSetting, Endpoint, find_endpoint
 if TYPE_CHECKING:
     from bot.seats.models.connection import Connection
 
-log = structlog.get_logger()
+log = logging.getLogger(__name__)
 
 _PROBE_SECONDS = 120
 
@@ -46,7 +45,7 @@ class Reviewer:
         except Exception as error:
             # The error's own text is left out, since it can quote a request's headers.
             name, stack = type(error).__name__, "".join(traceback.format_tb(error.__traceback__))
-            log.error("review failed", seat=brief.seat.id, error=name, stack=stack)
+            log.error("review failed", extra={"seat": brief.seat.id, "error": name, "stack": stack})
             return NoAnswer(
                 "INTERNAL_ERROR", f"The review failed with {name}: see the log.", usage=meter.usage
             )
