@@ -18,6 +18,8 @@ from bot.store.group_commit import GroupCommit
 _READERS = 2
 _BUSY_SECONDS = 5
 _WAL_TRIES = 10
+_WAL_PAGES = 8000
+"""32 MB. Each delivery changes a random page of an index, and a longer log copies each back less often."""
 
 
 class SQLite(Database):
@@ -81,6 +83,7 @@ def _configure(connection: sqlite3.Connection, _: object) -> None:
                 raise
             time.sleep(0.05)
     connection.execute("PRAGMA synchronous = FULL")
+    connection.execute(f"PRAGMA wal_autocheckpoint = {_WAL_PAGES}")
     connection.execute("PRAGMA foreign_keys = ON")
 
 
