@@ -28,11 +28,12 @@ async def test_the_server_takes_webhooks_while_github_is_down_and_stops_on_sigte
                 while (line := json.loads(await server.stderr.readline()))["event"] != "listening":
                     pass
                 body = payload(action=WEBHOOK_SECRET, pull_request={"number": 1})
-                headers = signed("pull_request", body)
+                burst = [signed("pull_request", body) for _ in range(20)]
                 async with httpx.AsyncClient(
                     base_url=f"http://127.0.0.1:{line['port']}", trust_env=False
                 ) as http:
-                    assert (await http.post(PATH, content=body, headers=headers)).status_code == 202
+                    answers = await asyncio.gather(*(http.post(PATH, content=body, headers=h) for h in burst))
+                assert {answer.status_code for answer in answers} == {202}
                 server.terminate()
                 _, logs = await server.communicate()
         finally:
@@ -40,9 +41,6 @@ async def test_the_server_takes_webhooks_while_github_is_down_and_stops_on_sigte
                 server.kill()
     assert server.returncode == 0
     lines = [json.loads(line) for line in logs.splitlines()]
-    [delivery] = [line for line in lines if line["event"] == "delivery"]
-    assert (delivery["delivery"], delivery["kind"]) == (
-        headers["X-GitHub-Delivery"],
-        "pull_request.[redacted]",
-    )
+    logged = [(line["delivery"], line["kind"]) for line in lines if line["event"] == "delivery"]
+    assert sorted(logged) == sorted((h["X-GitHub-Delivery"], "pull_request.[redacted]") for h in burst)
     assert lines[-1]["event"] == "stopped"
