@@ -5,7 +5,7 @@ from datetime import datetime
 
 from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
-from bot.store import jobs, marks, pauses
+from bot.store import jobs, marks, pauses, schedule
 from bot.store.codec import dump_diff, load_letter
 from bot.store.database import upsert
 from bot.store.records import Case, Changes, LedgerRow, Subject
@@ -41,6 +41,8 @@ def stored_diff(db: Connection, subject_id: int, head: str) -> bytes | None:
 
 def commit(db: Connection, subject: Subject, changes: Changes, now: datetime) -> None:
     repo_id = subject.repo.id
+    if subject.only_checks:  # News of checks can be put off. The writes that this decision needs cannot.
+        schedule.note_news(db, subject.id)
     if changes.repo and changes.repo.name != subject.repo.name:
         db.execute(update(repositories).where(repositories.c.id == repo_id).values(name=changes.repo.name))
     if changes.rows:

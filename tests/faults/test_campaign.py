@@ -69,6 +69,20 @@ async def test_three_workers_outlive_sigkill(weather):
     assert result.counts["Kills", "after_commit"]
 
 
+@pytest.mark.parametrize("moment", ["after_commit", "after_github_write"])
+async def test_a_verdict_that_a_check_brought_outlives_a_kill_with_no_help_from_the_sweep(weather, moment):
+    def bring(github, fuse):
+        if any(repo.pulls for repo in github.repositories.values()):
+            github.faults.inject("server_error", "Survey")
+            fuse.light(moment, 1)
+
+    weather(bring)
+    steps = ((*GREEN, act("approve", "maintainer")), (act("check", "failure"),))
+    result = await try_history(Written(*steps, cast=replace(PEOPLE, max_laps=1)))
+    assert not result.mismatches
+    assert result.counts["Kills", moment] == 1
+
+
 async def test_the_oracle_catches_a_success_with_no_review(monkeypatch):
     monkeypatch.setattr(quorum, "gaps", lambda state: ())
     assert "a success was written although it has 0 of 1 passes" in await caught(GREEN)
