@@ -10,7 +10,7 @@ from functools import partial
 from typing import Literal
 
 from starlette.applications import Starlette
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 from starlette.routing import Route
 
@@ -115,7 +115,10 @@ class ScriptedModels:
             await self._arrival.wait_for(lambda: sum(r.seat == seat for r in self.requests) >= times)
 
     async def _serve(self, wire: Wire, request: Request) -> Response:
-        body = await request.json()
+        try:
+            body = await request.json()
+        except ClientDisconnect:
+            return Response(status_code=400)
         question = wire.read(request, body)
         if question.key != _KEY:
             return wire.refuse(question, "bad_key")
