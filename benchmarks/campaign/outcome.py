@@ -10,7 +10,8 @@ from bot.sandbox.github import Issue, PullRequest, Repository
 Outcome = dict[str, object]
 
 _MARKER = re.compile(r"<!-- lapgate:(\S+) -->")
-_COMMENT_ID = re.compile(r"(?<=command-)\d+")
+_SERIAL = re.compile(r"(answer-command-|ask-[^-]+-)\d+")
+"""A comment's id, or the count of revisions seen: one that is replaced at once may never be."""
 
 
 def outcome_of(repo: Repository, ledgers: Mapping[int, ConvergenceLedger]) -> Outcome:
@@ -45,7 +46,7 @@ def _shown(subject: Issue) -> Iterator[tuple[str, object]]:
     yield "state", subject.state
     yield "labels", sorted(subject.label_names)
     keys = _keys([comment.body for comment in subject.comments])
-    yield "comments", sorted(_COMMENT_ID.sub("N", key) for key in keys)
+    yield "comments", sorted(_SERIAL.sub(r"\1N", key) for key in keys)
     if isinstance(subject, PullRequest):
         run = subject.check_run()
         yield "check", run and (run.conclusion or "pending")
